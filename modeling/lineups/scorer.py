@@ -16,6 +16,18 @@ NOBODY = -1  # an id that no player has, so every model takes him for someone un
 
 
 @dataclass(frozen=True)
+class Centering:
+    """What is added to a model's points per 100 possessions, so that typical fives score at the league's level."""
+
+    against_average: np.ndarray  # (seeds, scored or allowed); the model itself is asked about five unknown opponents
+    against_named: np.ndarray  # (seeds,); the same at both ends, so the net rating is the model's own
+
+    @classmethod
+    def none(cls, seeds: int) -> "Centering":
+        return cls(np.zeros((seeds, 2)), np.zeros(seeds))
+
+
+@dataclass(frozen=True)
 class Scorer:
     """A run's whole-season fit: a linear base, networks by seed, or both.
 
@@ -26,7 +38,7 @@ class Scorer:
     base: LinearFit | None
     networks: dict[int, Callable[[Matchups], np.ndarray]]
     posterior: LinearFit
-    offset: np.ndarray  # (seeds, 2): what turns a rating against five nobodies into one against average
+    centering: Centering
 
     @classmethod
     def from_weights(
@@ -40,14 +52,26 @@ class Scorer:
         if not fits:
             raise CourtspaceError("This model does not rate players, so it cannot score a lineup.")
         networks = {seed: _load_network(network, weights[f"season/{seed}"]) for seed in seeds if network}
-        return cls(fits.get("base"), networks, fits.get("posterior") or fits["base"], np.zeros((len(networks) or 1, 2)))
+        return cls(
+            fits.get("base"), networks, fits.get("posterior") or fits["base"], Centering.none(len(networks) or 1)
+        )
 
     def centred(self, typical: np.ndarray, level: float) -> "Scorer":
-        """Shifted so that the `typical` fives score and allow `level` points per 100 against an average opponent."""
-        return replace(self, offset=self.offset + level - self.rate(typical).mean(1))
+        """Shifted so that the `typical` fives score and allow `level` points per 100 possessions.
+
+        That holds against an average opponent, and against each other.
+        """
+        raw = replace(self, centering=Centering.none(len(self.networks) or 1))
+        meetings = Matchups(np.hstack([typical, typical[::-1]]), np.zeros(len(typical)))
+        centering = Centering(
+            against_average=level - raw.rate(typical).mean(1),
+            against_named=level - 100 * raw.predict(meetings).mean(1),
+        )
+        return replace(self, centering=centering)
 
     def first_seed(self) -> "Scorer":
-        return replace(self, networks=dict(list(self.networks.items())[:1]), offset=self.offset[:1])
+        centering = Centering(self.centering.against_average[:1], self.centering.against_named[:1])
+        return replace(self, networks=dict(list(self.networks.items())[:1]), centering=centering)
 
     def predict(self, matchups: Matchups) -> np.ndarray:
         """Points a possession, shaped (seeds, matchups)."""
@@ -60,9 +84,11 @@ class Scorer:
             raise CourtspaceError("A player cannot be on both sides.")
         theirs = np.broadcast_to(opponent if len(opponent) else NOBODY, fives.shape)
         players = np.stack([np.hstack([fives, theirs]), np.hstack([theirs, fives])], 1).reshape(-1, 10)
-        points = 100 * self.predict(Matchups(players, np.zeros(len(players)))).reshape(len(self.offset), -1, 2)
-        # Against a named five both ends move alike, so the net rating is the model's own.
-        return points + (self.offset.mean(1, keepdims=True) if len(opponent) else self.offset)[:, None]
+        by_seed = 100 * self.predict(Matchups(players, np.zeros(len(players))))
+        points = by_seed.reshape(len(by_seed), len(fives), 2)
+        if len(opponent):
+            return points + self.centering.against_named[:, None, None]
+        return points + self.centering.against_average[:, None]
 
     def net(self, fives: np.ndarray, opponent: Sequence[int] = ()) -> np.ndarray:
         return self.rate(fives, opponent) @ [1, -1]

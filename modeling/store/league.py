@@ -86,18 +86,23 @@ def rosters(workspace: Workspace, season: str) -> "pd.DataFrame":
 
 
 def fives(workspace: Workspace, season: str) -> "pd.DataFrame":
-    """Every five that played in the regular season, most used first, with points and possessions at each end."""
+    """Every five that played in the regular season, most used first, with its possessions at each end.
+
+    `scored` and `allowed` are the scoreboard's points, so a technical free throw made on defense counts as scored.
+    """
     return workspace.query(
         f"""
-        WITH plays AS (SELECT *, offense_points - defense_points AS points FROM possessions {_REGULAR}),
+        WITH plays AS (FROM possessions {_REGULAR}),
         ends AS (
-            SELECT if(home_offense = 1, home_team_id, away_team_id) AS team_id, offense AS five, points, 1 AS ours
+            SELECT if(home_offense = 1, home_team_id, away_team_id) AS team_id, offense AS five, true AS has_ball,
+                offense_points AS scored, defense_points AS allowed
             FROM plays UNION ALL
-            SELECT if(home_offense = 1, away_team_id, home_team_id), defense, points, 0 FROM plays
+            SELECT if(home_offense = 1, away_team_id, home_team_id), defense, false, defense_points, offense_points
+            FROM plays
         )
         SELECT team_id, list_sort(five) AS players, count(*) AS possessions,
-            sum(ours)::INT AS offense_possessions, sum(ours * points)::INT AS scored,
-            sum(1 - ours)::INT AS defense_possessions, sum((1 - ours) * points)::INT AS allowed
+            count(*) FILTER (has_ball)::INT AS offense_possessions, sum(scored)::INT AS scored,
+            count(*) FILTER (NOT has_ball)::INT AS defense_possessions, sum(allowed)::INT AS allowed
         FROM ends GROUP BY team_id, list_sort(five) ORDER BY possessions DESC, players
         """,
         [season],

@@ -96,7 +96,7 @@ def test_an_unseen_player_is_counted_widens_the_interval_and_is_not_average(scor
 def test_shapley_values_match_the_mean_over_all_orders_when_players_interact(scorers, five, rivals):
     scorer = scorers["ridge"]
     bonus = lambda rows: 0.05 * np.isin(rows.players[:, :5], five[:2]).sum(1) ** 3  # noqa: E731
-    scorer = type(scorer)(scorer.base, {0: bonus}, scorer.posterior, scorer.offset)
+    scorer = type(scorer)(scorer.base, {0: bonus}, scorer.posterior, scorer.centering)
     expected = np.zeros(5)
     for order in permutations(range(5)):
         steps = np.array([np.where(np.isin(range(5), order[:count]), five, rivals) for count in range(6)])
