@@ -5,10 +5,23 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from feeds import AWAY, HOME
+from feeds import AWAY, HOME, as_table, random_game, write_tar
 
 SCHEDULE = "/nba/staticData/scheduleLeagueV2.json"
 ABSENT = (403, {}, b'<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>')
+REFUSED = (403, {}, b"<HTML><TITLE>Access Denied</TITLE></HTML>")
+
+
+def archive(folder, plays):
+    return write_tar(folder / "made.tar.xz", {"season.csv": plays.to_csv(index=False).encode()}).read_bytes()
+
+
+def season_archive(folder, season, games=42):
+    """A made-up regular season, by its path on the server."""
+    played = [random_game(number, day=f"{season[:4]}-11-{number // 2 + 2:02d}") for number in range(games)]
+    for number, game in enumerate(played, 1):
+        game.game_id = f"002{season[2:4]}{number:05d}"
+    return {f"/archives/cdnnba_{season[:4]}.tar.xz": archive(folder, as_table(played))}
 
 
 def game_path(game_id):

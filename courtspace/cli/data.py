@@ -36,29 +36,33 @@ def fetch(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Download real seasons and import them. A second fetch takes only what is new."""
-    from modeling.jobs.fetching import fetch_seasons
+    """Download real seasons and import them. A second fetch takes only what is new.
+
+    If a season does not arrive, the others are stored and trained on, and then the command fails and says why.
+    """
+    from modeling.jobs.fetching import IncompleteFetch, fetch_seasons
     from modeling.jobs.train import train_all
     from modeling.results.catalogue import starting_requests
     from modeling.seasons import expand_seasons
 
-    workspace = Workspace(db)
+    workspace, incomplete = Workspace(db), None
     with progress_bar() as progress:
-        report = fetch_seasons(workspace, expand_seasons(seasons), league, progress)
+        try:
+            report = fetch_seasons(workspace, expand_seasons(seasons), league, progress)
+        except IncompleteFetch as error:
+            report, incomplete = error.report, error
     if not as_json:
         _print_report(report)
     with progress_bar() as progress:
         outcomes = list(train_all(workspace, starting_requests(workspace) if train else [], progress))
     trained = list(dict.fromkeys(outcome.request.model for outcome in outcomes if outcome.run))
-    left_out = [
-        f"Left out {outcome.request.model}, {outcome.request.season}: {outcome.error}"
-        for outcome in outcomes
-        if outcome.error
-    ]
+    left_out = [f"Left out {outcome.failure}" for outcome in outcomes if outcome.error]
     if as_json:
         print_json(vars(report) | {"trained": trained, "notes": report.notes + left_out})
     elif outcomes:
         print(f"Trained {', '.join(trained) or 'nothing'}.", *left_out, sep="\n")
+    if incomplete:
+        raise incomplete
 
 
 def import_files(

@@ -65,8 +65,10 @@ def carry_out(
     with progress_bar() as progress:
         for outcome in train_all(workspace, requests, progress, scheduler):
             if (run := outcome.run) is None:
-                failure = f"{outcome.request.model}, {outcome.request.season}: {outcome.error}"
-                failures.append(failure) if outcome.request.model in required else note(f"Left out {failure}")
+                if outcome.request.model in required:
+                    failures.append(outcome.failure)
+                else:
+                    note(f"Left out {outcome.failure}")
                 continue
             done.append(vars(run) | {"status": "finished", "cached": outcome.cached})
             if not as_json:

@@ -118,10 +118,7 @@ class Source:
         if status in (404, 410) or (status == 403 and b"AccessDenied" in content and b"<html" not in content.lower()):
             return None
         if status not in (204, 408, 429) and status < 500:
-            raise DownloadFailed(
-                f"{self.host} refuses this client (HTTP {status}), as it may from a cloud host or a VPN. "
-                "Try from another network, or import files."
-            )
+            raise DownloadFailed(f"{self.host} refuses this client (HTTP {status}).")
         if (wait := _retry_after(reply.headers.get("retry-after", "0"))) > LONGEST_WAIT:
             raise DownloadFailed(f"{self.host} asks for a pause of {wait / 60:.0f} minutes. Try again then.")
         raise _Transient(f"it answered HTTP {status}", wait)

@@ -1,6 +1,7 @@
 """Downloading real seasons and importing them: the archives first, then what they lack from NBA.com."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -15,6 +16,7 @@ from modeling.ingest.download import DownloadFailed, Source
 from modeling.ingest.files import read_paths
 from modeling.ingest.schedule import parse_schedule
 from modeling.jobs.importing import store
+from modeling.jobs.queue import Shortfall
 from modeling.progress import Progress, part, silent
 from modeling.store import league as stored
 from modeling.store.imports import ImportReport
@@ -30,15 +32,26 @@ class _InProgress(Exception):
     """The game has not ended, so its file is neither kept nor asked for again just now."""
 
 
+class IncompleteFetch(CourtspaceError):
+    """Some seasons did not arrive, or not all of their games. Whatever did arrive is stored."""
+
+    def __init__(self, report: ImportReport, shortfalls: list[Shortfall]) -> None:
+        told = " ".join(shortfall.sentence for shortfall in shortfalls)
+        super().__init__(f"{told} The rest is stored ({report.headline.removesuffix('.')}).")
+        self.report, self.shortfalls = report, shortfalls
+
+
 def fetch_seasons(
     workspace: Workspace,
     seasons: Sequence[str],
     league: str | None = None,
     progress: Progress = silent,
-    addresses: sources.Addresses | None = None,
     patient: bool = False,
 ) -> ImportReport:
-    """If a source fails part of the way, what came before is stored and the error says so."""
+    """Download seasons and store them. A season that fails does not stop the others.
+
+    Raises `IncompleteFetch` if the workspace then has only some of what was asked for, and `DownloadFailed` if none.
+    """
     held = workspace.league()
     league = league or held or "nba"
     if held not in (None, league) or league not in sources.FIRST_YEARS:
@@ -50,36 +63,37 @@ def fetch_seasons(
     seasons = sorted({sources.check_available(season, league) for season in seasons})
     workspace.require_writable()
     known = Context(league, stored.games(workspace) if held else pd.DataFrame(columns=COLUMNS, dtype="str"))
-    fetch, failure = _Fetch(workspace.path.parent / "downloads", known, addresses), None
+    fetch, shortfalls = _Fetch(workspace.path.parent / "downloads", known), []
     with fetch.archives.client, fetch.live.client:
-        try:
-            for number, season in enumerate(seasons):
+        for number, season in enumerate(seasons):
+            try:
                 fetch.season(season, part(progress, 0.9 * number / len(seasons), 0.9 * (number + 1) / len(seasons)))
-        except DownloadFailed as error:
-            failure = error
-    fetch.reading.extend(read_paths(fetch.game_files))
-    if failure and not any("games" in batch.tables for batch in fetch.reading.batches):
-        raise failure
+            except DownloadFailed as error:
+                shortfalls.append(Shortfall(season=season, reason=str(error), has_games=fetch.has_games(season)))
+    if not any(map(fetch.has_games, seasons)) and shortfalls:
+        raise DownloadFailed(" ".join(shortfall.sentence for shortfall in shortfalls))
+    fetch.reading.extend(read_paths([file for files in fetch.game_files.values() for file in files]))
     report = store(workspace, fetch.reading, progress, True, patient)
-    if failure:
-        raise CourtspaceError(f"{failure} What came before it is stored ({report.headline[:-1]}).")
-    return replace(report, notes=[*fetch.notes, *[sources.TERMS] * bool(report.added)])
+    report = replace(report, notes=[*fetch.notes, sources.TERMS] if report.added else fetch.notes)
+    if shortfalls:
+        raise IncompleteFetch(report, shortfalls)
+    return report
 
 
 class _Fetch:
-    def __init__(self, folder: Path, known: Context, addresses: sources.Addresses | None) -> None:
-        addresses = addresses or sources.Addresses.from_environment()
+    def __init__(self, folder: Path, known: Context) -> None:
+        addresses = sources.Addresses.from_environment()
         self.folder, self.known, self.league, self.reading = folder, known, str(known.league), Reading()
         self.archives = Source(addresses.archives)
         self.live = Source(addresses.nba, addresses.pause, {"Referer": "https://www.nba.com/"})
-        self.game_files: list[Path] = []
+        self.game_files: dict[str, list[Path]] = defaultdict(list)  # by season
         self.notes: list[str] = []
         self.schedule: pd.DataFrame | None = None
         self.live_failure: DownloadFailed | None = None  # once NBA.com has failed, it is left alone
 
     def season(self, season: str, progress: Progress) -> None:
         progress(0, f"Looking for {season}")
-        listed, files, failure = self._listed(season), len(self.game_files), None
+        listed, failure = self._listed(season), None
         try:
             self._archive(season, listed, False, part(progress, 0, 0.6))
             self._archive(season, listed, True, part(progress, 0.6, 0.7))
@@ -92,15 +106,24 @@ class _Fetch:
                 self._from_nba(season, listed, part(progress, 0.7, 1))
             except DownloadFailed as error:
                 failure = self.live_failure = error
-        found = len(self._games(season)) or len(self.game_files) > files
-        if failure and (len(listed) or not found or not sources.is_over(season, self.league, date.today())):
+        found = self.has_games(season)
+        if failure is None:
+            if not found and listed.empty:
+                raise DownloadFailed("No source has games of it yet.")
+        elif len(listed):  # the schedule names games that did not arrive
             raise failure
-        if failure:
+        elif not found:
+            raise DownloadFailed(f"The season archives do not have it yet. {failure}")
+        elif not sources.is_over(season, self.league, date.today()):
+            raise DownloadFailed(f"Games played since its archive was made come from NBA.com. {failure}")
+        else:
             self.notes.append(
                 f"The play-in, and any other game of {season} that its archives lack, is missing. {failure}"
             )
-        elif not found and listed.empty:
-            raise DownloadFailed(f"Neither source has games of {season} yet.")
+
+    def has_games(self, season: str) -> bool:
+        """Whether any of its play-by-play is stored or has arrived."""
+        return bool(len(self._games(season)) or self.game_files[season])
 
     def _games(self, season: str) -> pd.DataFrame:
         """Those whose play-by-play is stored or has been read."""
@@ -165,16 +188,14 @@ class _Fetch:
             runs = [(listed.game_id[listed.final & ~listed.game_id.isin(games.game_id)].tolist(), len(listed))]
         else:
             runs = list(sources.lacking_ids(season, games))
+        is_settled = listed.empty and sources.is_over(season, "nba", date.today())
         total, done, missed = sum(len(ids) for ids, _ in runs), 0, []
         for ids, patience in runs:
             absent = 0
             for number, game_id in enumerate(ids, done):
                 progress(number / total, f"NBA.com, game {number + 1:,} of {'up to ' * listed.empty}{total:,}")
-                absent = (
-                    0
-                    if self._game(game_id, remember=listed.empty and sources.is_over(season, "nba", date.today()))
-                    else absent + 1
-                )
+                arrived = self._game(season, game_id, remember=is_settled)
+                absent = 0 if arrived else absent + 1
                 missed += [game_id] * bool(absent and len(listed))
                 if absent >= patience:
                     break
@@ -186,7 +207,7 @@ class _Fetch:
                 f"NBA.com has no final play-by-play yet for {', '.join(missed[:5])}{', …' * (len(missed) > 5)}."
             )
 
-    def _game(self, game_id: str, remember: bool) -> bool:
+    def _game(self, season: str, game_id: str, remember: bool) -> bool:
         """Whether NBA.com has the whole game. If `remember`, one that it lacks is not asked for again for a month."""
 
         def read(draft: Path) -> bool:
@@ -215,5 +236,5 @@ class _Fetch:
                     return False
             except _InProgress:
                 return False
-        self.game_files.append(file)
+        self.game_files[season].append(file)
         return True

@@ -53,6 +53,18 @@ class Work(BaseModel):
         return f"{named} for {', '.join(seasons) if len(seasons) < 4 else f'{len(seasons)} seasons'} ({presets[0]})"
 
 
+class Shortfall(BaseModel):
+    """A season that a fetch could not get, or not whole."""
+
+    season: str
+    reason: str
+    has_games: bool
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.season} is {'incomplete' if self.has_games else 'missing'}. {self.reason}"
+
+
 class Job(BaseModel):
     job_id: str = Field(pattern="^[0-9a-f]{8}$")
     work: Work
@@ -63,6 +75,8 @@ class Job(BaseModel):
     step: str = "Waiting for its turn"
     run_ids: list[str] = []
     notes: list[str] = []
+    shortfalls: list[Shortfall] = []  # of a fetch
+    first_models: list[Request] | None = None  # what a fetch trains, once it knows which games it has
     error: str = ""
     seconds: float = 0
 

@@ -37,6 +37,11 @@ class Outcome:
     cached: bool = False
     error: CourtspaceError | None = None
 
+    @property
+    def failure(self) -> str:
+        """Which request has no run, and why."""
+        return f"{self.request.model}, {self.request.season}: {self.error}"
+
 
 @dataclass(frozen=True)
 class _Order:

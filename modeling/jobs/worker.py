@@ -74,19 +74,22 @@ class Worker:
             if outcome.run:
                 self.job.run_ids.append(outcome.run.run_id)
             else:
-                reasons.append(f"{outcome.request.model}, {outcome.request.season}: {outcome.error}")
+                reasons.append(outcome.failure)
                 self.log(reasons[-1])
         return reasons
 
     def fetch(self) -> None:
-        from modeling.jobs.fetching import fetch_seasons
+        from modeling.jobs.fetching import IncompleteFetch, fetch_seasons
         from modeling.results.catalogue import starting_requests
 
-        work = self.job.work
-        report = fetch_seasons(self.workspace, work.fetch, work.league, part(self.progress, 0, 0.5), patient=True)
-        self.job.notes = [report.headline, *report.notes]
-        requests = patiently(lambda: starting_requests(self.workspace), self.progress, 0.5)
-        self.job.notes += self.train(requests, part(self.progress, 0.5, 1))
+        job, work = self.job, self.job.work
+        try:
+            report = fetch_seasons(self.workspace, work.fetch, work.league, part(self.progress, 0, 0.5), patient=True)
+        except IncompleteFetch as incomplete:
+            report, job.shortfalls = incomplete.report, incomplete.shortfalls
+        job.notes = [report.headline, *report.notes]
+        job.first_models = patiently(lambda: starting_requests(self.workspace), self.progress, 0.5)
+        job.notes += self.train(job.first_models, part(self.progress, 0.5, 1))
 
     def upload(self) -> None:
         from modeling.jobs.importing import import_paths

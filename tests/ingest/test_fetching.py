@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from feeds import AWAY, HOME, as_table, random_game, write_tar
+from feeds import AWAY, HOME, as_table, random_game
 from leagues import SEASON
 from processes import ask, run
-from sources import SCHEDULE, game_path, schedule
+from sources import REFUSED, SCHEDULE, archive, game_path, schedule
 
 from modeling.errors import CourtspaceError
 from modeling.ingest import download
@@ -17,11 +17,6 @@ from modeling.store.runs import list_runs
 
 GAMES = [random_game(seed, day=f"2024-11-{seed + 2:02d}") for seed in range(5)]
 ARCHIVE = "/archives/cdnnba_2024.tar.xz"
-REFUSED = (403, {}, b"<HTML><TITLE>Access Denied</TITLE></HTML>")
-
-
-def archive(tmp_path, plays):
-    return write_tar(tmp_path / "made.tar.xz", {"season.csv": plays.to_csv(index=False).encode()}).read_bytes()
 
 
 def ids(workspace):
