@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from courtspace import access, jobs, leaderboard, widgets
+from courtspace import access, leaderboard, widgets
 from courtspace.charts import teams
 from courtspace.data import load
 from courtspace.frame import link, page
+from courtspace.page_states import HomeState
 from courtspace.view import View
 from modeling import results
 from modeling.jobs.request import stale_requests
 from modeling.results.catalogue import starting_requests
+from modeling.results.players import rated_through
 from modeling.store import league
 from modeling.store.runs import load_table
 
@@ -21,7 +23,9 @@ def findings(view: View, season: str) -> None:
         names = view.read(league.players)
         leaders = ", ".join(f"{names[row.player_id]} ({row.rating:+.1f})" for row in best.itertuples())
         spread = f", each give or take {best.rating_error.mean():.1f}" if best.rating_error.notna().all() else ""
-        text = f"{leaders}, in net points per 100 possessions under {run.model}{spread}."
+        text = f"{leaders}, in net points per 100 possessions under {results.label(run)}{spread}."
+        if through := view.read(rated_through, run):
+            text += f" As they stood after the games of {widgets.long_date(through)}."
         cards.append(("Highest-rated players", text, "Players", {}))
     for family, title in (("lineup", "Lineup models"), ("game", "Game forecasts")):
         if len(board := leaderboard.load(view, season, family)):
@@ -37,10 +41,14 @@ def findings(view: View, season: str) -> None:
             link(target, season=season, **parameters)
 
 
-with page("Home") as view:
+with page("Home", HomeState) as (view, state):
     seasons = view.seasons
+    offers_to_load = view.simulated and access.is_editor() and view.target.writable
+    if not offers_to_load:
+        with st.container():
+            load.report(view)
     with st.columns(4)[0]:
-        season = view.choose_season()
+        season = view.choose_season(state.season)
     table = view.read(league.standings, season)
     if len(table):
         top = table.iloc[0]
@@ -53,11 +61,12 @@ with page("Home") as view:
     if stale := stale_requests(view.runs):
         link("Training", f"{len(stale)} runs no longer match their data. Bring them up to date")
 
-    if view.simulated and access.is_editor() and view.target.writable:
+    if offers_to_load:
         st.subheader("Load NBA seasons", anchor=False)
-        load.show(view)
-    elif view.busy:
-        jobs.show(view, lambda job: bool(job.work.fetch), 0)
+        if view.demo_chosen:
+            load.leave_the_demo()
+        else:
+            load.show(view, state)
     st.subheader("What is loaded", anchor=False)
     rows = seasons.assign(first=seasons.first_date.dt.date, last=seasons.last_date.dt.date)[::-1]
     counts: dict[str, widgets.Column] = {"games": ("Games", "%,d"), "with_lineups": ("With lineups", "%,d")}

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import pyarrow
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from courtspace import access, actions
+from courtspace import access, actions, address
+from courtspace.state import PageState
 from courtspace.view import View, cached
 from courtspace.widgets import errors_shown, plain
 from modeling.jobs.queue import Queue, Work
 from modeling.store.workspace import Workspace
 
+S = TypeVar("S", bound=PageState)
 PAGES = {
     "Home": ("streamlit_app.py", "home"),
     "Team Map": ("pages/Team_Map.py", "scatter_plot"),
@@ -46,20 +50,16 @@ def link(title: str, label: str | None = None, **parameters: str) -> None:
 def switch_workspace(name: str) -> None:
     """No name stands for the one that the server was started with."""
     st.query_params.from_dict({WORKSPACE: name} if name else {})
-    st.session_state.page = None
     st.rerun()
 
 
 @contextmanager
-def page(title: str, needs_games: bool = True) -> Iterator[View]:
-    """Set the page up. If its body raises an error meant for the user, the message is shown."""
+def page(title: str, state_type: type[S], needs_games: bool = True) -> Iterator[tuple[View, S]]:
+    """Set the page up, and give it its state. If its body raises an error meant for the user, the message is shown."""
     home = title == "Home"
     st.set_page_config("Courtspace" if home else f"{title} · Courtspace", "🏀", "wide")
     st.html(STYLE)
-    if st.session_state.get("page") != title:  # a page starts from its URL, not from the last page's choices
-        for key in set(st.session_state) - {access.KEY}:
-            del st.session_state[key]
-        st.session_state.update(page=title, linked=tuple(filter(None, st.query_params.get("runs", "").split(","))))
+    state = address.read_state(title, state_type)
     with st.sidebar:
         st.subheader("Courtspace", anchor=False)
         for name in PAGES:
@@ -67,31 +67,39 @@ def page(title: str, needs_games: bool = True) -> Iterator[View]:
         with errors_shown():
             access.sidebar()
     st.title("Courtspace" if home else title, anchor=False)
-    view = None
+    notices, view = st.container(), None
     with errors_shown():
-        view = _open_view(needs_games)
+        view = _open_view(state, notices, needs_games)
     if view is None:
-        if st.query_params.get(WORKSPACE) and st.button("Open the usual workspace"):
+        if state.workspace.chosen and st.button("Open the usual workspace"):
             switch_workspace("")
         st.button("Try again")
         st.stop()
     with errors_shown():
-        yield view
+        yield view, state
+    with notices:
+        view.explain_linked_runs()
+    address.write_state()
     pyarrow.system_memory_pool().release_unused()
 
 
-def _open_view(needs_games: bool) -> View:
-    served, name = Workspace(), st.query_params.get(WORKSPACE, "")
-    notices = st.container()
+def _open_view(state: PageState, notices: DeltaGenerator, needs_games: bool) -> View:
+    served, name = Workspace(), state.workspace.chosen or ""
     if name and not access.is_editor():
         notices.warning("This link names another workspace, which only an editor can open. This is the usual one.")
         name = ""
-    target = served if name in ("", DEMO) else actions.open_workspace(served, name)
-    workspace = target if name != DEMO and cached(Workspace.league, target, target.stamp()) else served.demo
-    view = View(workspace, target, st.session_state.linked, workspace.stamp())
+    if name == DEMO:
+        target = served.demo
+    elif name:
+        target = actions.open_workspace(served, name)
+    else:
+        target = served
+    workspace = target if cached(Workspace.league, target, target.stamp()) else served.demo
+    address.enter_workspace(workspace)
+    view = View(workspace, target, state, workspace.stamp())
     held = view.read(Workspace.league)
     demo = next((job for _, job in view.jobs if job.work.demo), None)
-    if workspace != target and ((demo is None and not held) or (demo and demo.state == "interrupted")):
+    if workspace == served.demo and ((demo is None and not held) or (demo and demo.state == "interrupted")):
         Queue(workspace).submit(Work(demo=True))  # the server's own act, whoever visits first
         st.rerun()
     if held in (None, "simulated"):
@@ -115,4 +123,5 @@ def _watch(view: View, target_stamp: tuple[int, ...]) -> None:
         st.rerun()
     for _, job in reversed(jobs):
         if job.active:
-            st.progress(job.share, plain(f"{job.work.title}. {job.step * access.is_editor()}"))
+            step = job.step if access.is_editor() else ""
+            st.progress(job.share, plain(f"{job.work.title}. {step}"))

@@ -36,7 +36,8 @@ def _under_way(view: View, wanted: Callable[[Job], bool]) -> None:
         if job.active and wanted(job):
             with st.container(border=True):
                 bar, button = st.columns([6, 1], vertical_alignment="center")
-                bar.progress(job.share, f"**{job.work.title}**. {plain(job.step) * access.is_editor()}")
+                step = plain(job.step) if access.is_editor() else ""
+                bar.progress(job.share, f"**{job.work.title}**. {step}")
                 if access.is_editor() and button.button("Cancel", key=f"cancel-{job.job_id}"):
                     with errors_shown():
                         actions.cancel(queue, job.job_id)
@@ -49,6 +50,8 @@ def _ended(queue: Queue, job: Job) -> None:
     st.markdown(f"**{job.work.title}**. {ending}")
     if not access.is_editor():
         return
+    for shortfall in job.shortfalls:
+        st.warning(plain(shortfall.sentence))
     if job.notes:
         st.caption(plain("\n".join(job.notes)))
     if job.error:

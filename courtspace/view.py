@@ -1,7 +1,7 @@
 """What a page reads through, and how it asks for what is missing."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
@@ -11,13 +11,16 @@ import pandas as pd
 import streamlit as st
 
 from courtspace import access, actions
-from courtspace.widgets import choose, errors_shown, plain, remember
+from courtspace.controls import choose
+from courtspace.state import Choice, PageState
+from courtspace.widgets import errors_shown, plain
 from modeling import results
 from modeling.jobs.demo import demo_requests
 from modeling.jobs.queue import Job, Queue, Work
-from modeling.jobs.request import Request
+from modeling.jobs.request import Request, is_current
 from modeling.lineups.scorer import Scorer
 from modeling.registry import MODELS
+from modeling.results.catalogue import FIRST_MODELS
 from modeling.results.coverage import is_served
 from modeling.results.lineups import Lab, load_scorer
 from modeling.store import league
@@ -25,6 +28,7 @@ from modeling.store.runs import Run, list_runs
 from modeling.store.workspace import Workspace
 
 T = TypeVar("T")
+ALL_TEAMS = 0  # in a link, in place of a team's id
 
 
 def _cache(size: int) -> Callable[..., Any]:
@@ -54,7 +58,7 @@ class View:
 
     workspace: Workspace
     target: Workspace = field(compare=False)  # where imports go; the demo league is shown while it has no games
-    linked: tuple[str, ...] = field(compare=False)  # ids of the runs in the link that opened the page
+    state: PageState = field(compare=False)
     stamp: tuple[int, ...] = field(compare=False)
 
     def read(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -83,20 +87,22 @@ class View:
     @cached_property
     def runs(self) -> list[Run]:
         """The stored runs, except that those of a link take the place of later ones."""
-        return results.pinned(self.read(list_runs), self.linked)
+        return results.pinned(self.read(list_runs), self.state.runs.chosen or ())
 
-    def hold(self, shown: Iterable[Run]) -> None:
-        """Put the runs that the page shows into its URL, and say so if a link has brought back older ones."""
-        ids = sorted(run.run_id for run in shown)
-        remember("runs", ",".join(ids))
-        current = {run.run_id for run in results.current_runs(self.read(list_runs))}
-        if not set(self.linked) <= {run.run_id for run in self.runs}:
-            st.warning("This link names runs that are not in this workspace, so the latest stand in for them.")
-        elif not current.issuperset(ids):
+    def hold(self, used: Iterable[Run]) -> None:
+        """Put runs that the page uses into its link, so that the link brings them back after a retrain."""
+        held = self.state.runs
+        held.shown = sorted({*(held.shown or ()), *(run.run_id for run in used)})
+
+    def explain_linked_runs(self) -> None:
+        """Say so if the link has brought back older runs, or could not."""
+        linked, shown = set(self.state.runs.chosen or ()), set(self.state.runs.shown or ())
+        current = {run.run_id for run in results.current_runs(self.read(list_runs))} if shown else set()
+        if linked and not linked <= {run.run_id for run in self.runs if is_current(run)}:
+            st.warning("This link names runs that this workspace cannot show, so the latest stand in for them.")
+        elif not shown <= current:
             st.warning("This link shows runs that have been retrained, or whose data has changed since.")
-            if st.button("Show the latest"):
-                st.session_state.linked = ()
-                st.rerun()
+            st.button("Show the latest", on_click=self.state.runs.change, args=[None])
 
     @property
     def seasons(self) -> pd.DataFrame:
@@ -107,31 +113,43 @@ class View:
         return self.read(Workspace.league) == "simulated"
 
     @property
+    def demo_chosen(self) -> bool:
+        """Whether the demo league was asked for, and does not just stand in for a workspace with no games."""
+        return self.target == Workspace().demo
+
+    @property
     def busy(self) -> bool:
         return any(job.active for _, job in self.jobs)
 
-    def choose_season(self, seasons: list[str] | None = None) -> str:
+    def choose_season(self, choice: Choice[str], seasons: list[str] | None = None) -> str:
         """By default the latest in which something is trained."""
         seasons = sorted(seasons or self.seasons.season, reverse=True)
         trained = [season for season in seasons if any(run.season == season for run in self.runs)]
-        return choose("Season", seasons, "season", (trained or seasons)[0])
+        return choose(choice, "Season", seasons, (trained or seasons)[0])
 
-    def lineup_season(self) -> str:
+    def lineup_season(self, choice: Choice[str]) -> str:
         """A season with play-by-play. Without one, the page says so and ends."""
         seasons = self.seasons.season[self.seasons.with_lineups > 0].tolist()
         if not seasons:
             st.info("This page needs play-by-play, and only game results are loaded. Add it on the Data page.")
             st.stop()
-        return self.choose_season(seasons)
+        return self.choose_season(choice, seasons)
 
     def team_names(self, season: str) -> pd.DataFrame:
         """That season's teams by id, in order of name."""
         teams = self.read(league.teams)
         return teams[teams.season == season].set_index("team_id")
 
-    def choose_run(self, label: str, runs: Mapping[str, Run], key: str = "model") -> str:
-        """The label of one of some runs; at first, of the first."""
-        return choose(label, list(runs), key, text=lambda name: results.recipe(runs[name]))
+    def choose_run(self, choice: Choice[str], runs: Iterable[Run]) -> Run:
+        """One of some runs of a season; at first, the first. The link holds its recipe, which outlives a new name."""
+        by_recipe = {results.recipe(run): run for run in runs}
+        return by_recipe[choose(choice, "Model", list(by_recipe), name=lambda recipe: results.label(by_recipe[recipe]))]
+
+    def choose_team(self, choice: Choice[int], season: str) -> int | None:
+        """One of a season's teams, or None for all of them."""
+        names = {ALL_TEAMS: "All teams"} | self.team_names(season).name.to_dict()
+        team = choose(choice, "Team", list(names), name=names.__getitem__)
+        return None if team == ALL_TEAMS else team
 
     def offer(self, why: str, button: str, requests: list[Request]) -> None:
         """Say what is missing, with the button that trains it, or how that training is going."""
@@ -154,13 +172,21 @@ class View:
 
     def submit(self, work: Work) -> None:
         with errors_shown():
-            actions.submit(Queue(self.target if work.upload or work.fetch else self.workspace), work)
-            st.session_state.linked = ()
+            actions.submit(Queue(self.workspace), work)
+            self.state.follow_latest_runs()
             st.rerun()
 
 
 def _covers(job: Job, requests: list[Request]) -> bool:
-    if job.work.fetch:
-        return job.active and all(request.season in job.work.fetch[-1:] for request in requests) and bool(requests)
-    asked = demo_requests() if job.work.demo else job.work.requests
-    return all(request in asked for request in requests) if requests else job.work.demo
+    """Whether a job trains all of `requests`. No requests stand for the demo league."""
+    if not requests:
+        return job.work.demo
+    if job.work.demo:
+        asked = demo_requests()
+    elif job.first_models is not None:
+        asked = job.first_models
+    elif job.work.fetch and job.active:  # it does not know yet which seasons will arrive
+        asked = [Request(model, season) for model in FIRST_MODELS for season in job.work.fetch]
+    else:
+        asked = job.work.requests
+    return all(request in asked for request in requests)

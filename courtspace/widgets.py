@@ -1,10 +1,11 @@
-"""Inputs that live in the URL, tables that download, and text that stays text."""
+"""Tables that download, charts, and text that stays text."""
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, TypeVar
+from datetime import date
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -16,7 +17,6 @@ from modeling.results.lineups import without_accents
 from modeling.store.workspace import Workspace
 from modeling.teams.claims import Claim
 
-T = TypeVar("T")
 Column = str | tuple[str, str] | tuple[str, str | None, str]  # a heading, then a printf format, then help
 VERDICT_MARKS = {"supported": "✓ Supported", "contradicted": "✗ Contradicted", "undecided": "? Undecided"}
 
@@ -41,77 +41,10 @@ def finding(text: str) -> None:
     st.markdown(f"##### {plain(text)}", anchors=False)
 
 
-def remember(key: str, value: object) -> None:
-    if st.query_params.get(key) != str(value):
-        st.query_params[key] = str(value)
-
-
-def choose(
-    label: str,
-    options: Sequence[T],
-    key: str,
-    default: T | None = None,
-    name: Callable[[T], str] = str,
-    look: Literal["menu", "buttons", "slider"] = "menu",
-    scope: object = None,
-    text: Callable[[T], str] = str,
-) -> T:
-    """One of `options`. The URL holds the choice's `text` under `key`, and gives it back when the page is opened.
-
-    A new `scope`, such as another team, starts again from the default.
-    """
-    fallback = default if default in options else options[0]
-    if key not in st.session_state:
-        st.session_state[key] = next(
-            (option for option in options if text(option) == st.query_params.get(key)), fallback
-        )
-    elif st.session_state[key] not in options or st.session_state.get(f"{key} scope", scope) != scope:
-        st.session_state[key] = fallback
-    st.session_state[f"{key} scope"] = scope
-    if look == "buttons":
-        st.segmented_control(label, options, format_func=name, key=key, required=True)
-    elif look == "slider" and len(options) > 1:
-        st.select_slider(label, options, format_func=name, key=key)
-    else:
-        st.selectbox(label, options, format_func=name, key=key)
-    remember(key, text(st.session_state[key]))
-    return st.session_state[key]
-
-
-def choose_many(
-    label: str,
-    options: Sequence[T],
-    key: str,
-    default: Sequence[T] = (),
-    name: Callable[[T], str] = str,
-    most: int | None = None,
-    scope: object = None,
-) -> list[T]:
-    """As `choose`, for several."""
-    if key not in st.session_state:
-        by_text, linked = {str(option): option for option in options}, st.query_params.get(key)
-        chosen = default if linked is None else [by_text[text] for text in linked.split(",") if text in by_text]
-    else:
-        chosen = st.session_state[key] if st.session_state.get(f"{key} scope", scope) == scope else default
-    st.session_state[key] = [option for option in dict.fromkeys(chosen) if option in options][:most]
-    st.session_state[f"{key} scope"] = scope
-    st.multiselect(label, options, format_func=name, key=key, max_selections=most, wrap=True, placeholder="None")
-    remember(key, ",".join(map(str, st.session_state[key])))
-    return st.session_state[key]
-
-
-def number(label: str, key: str, default: float, low: float, high: float, scope: object = None) -> float:
-    """As `choose`, for a number. It is whole if `default` is."""
-    kind, default = type(default), min(max(default, low), high)
-    if key not in st.session_state:
-        linked = pd.to_numeric(st.query_params.get(key, ""), errors="coerce")
-        st.session_state[key] = kind(linked if low <= linked <= high else default)
-    elif st.session_state.get(f"{key} scope", scope) != scope:
-        st.session_state[key] = kind(default)
-    st.session_state[f"{key} scope"] = scope
-    st.number_input(label, kind(low), kind(high), step=kind(1), format="%.1f" if kind is float else "%d", key=key)
-    remember(key, st.session_state[key])
-    return st.session_state[key]
+def long_date(day: date | str) -> str:
+    """Such as 6 February 2025."""
+    when = pd.Timestamp(day)
+    return f"{when.day} {when:%B %Y}"
 
 
 def searchable(name: str) -> str:

@@ -5,7 +5,8 @@ import streamlit as st
 from courtspace import access, actions, hosting, widgets
 from courtspace.charts import teams
 from courtspace.data import load, upload
-from courtspace.frame import DEMO, WORKSPACE, page, switch_workspace
+from courtspace.frame import DEMO, page, switch_workspace
+from courtspace.page_states import LoadState
 from courtspace.view import View, cached
 from modeling.results.coverage import coverage
 from modeling.store import league
@@ -62,9 +63,9 @@ def troubles(view: View) -> None:
         widgets.table(rows, columns, "problems")
 
 
-def workspaces(view: View) -> None:
+def workspaces(view: View, current: str) -> None:
     st.subheader("Workspaces", anchor=False)
-    served, current = Workspace(), st.query_params.get(WORKSPACE, "")
+    served = Workspace()
     names = list(dict.fromkeys(["", *actions.other_workspaces(served), current, DEMO]))
     titles = {"": served.path.stem, DEMO: "The demo league"}
     chosen = st.columns(2)[0].selectbox(
@@ -82,20 +83,22 @@ def workspaces(view: View) -> None:
         hosting.download_workspace(view)
 
 
-with page("Data", needs_games=False) as view:
+with page("Data", LoadState, needs_games=False) as (view, state):
     with st.container():
         if has_games := bool(view.read(Workspace.league)):
             loaded(view)
         else:
             widgets.finding("No games are loaded yet.")
         editable = hosting.can_change(view, "load or import games")
-    if editable:
+    if editable and view.demo_chosen:
+        load.leave_the_demo()
+    elif editable:
         st.subheader("Load NBA seasons", anchor=False)
-        load.show(view)
+        load.show(view, state)
         st.subheader("Import files", anchor=False)
         upload.show(view)
     sources(view, editable)
     if has_games:
         troubles(view)
     if access.is_editor():
-        workspaces(view)
+        workspaces(view, state.workspace.chosen or "")

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from courtspace.controls import choose
 from courtspace.frame import page
 from courtspace.lab import changes, evidence, trade
 from courtspace.lab.scenario import Scenario
+from courtspace.page_states import LabState
 from courtspace.view import View
-from courtspace.widgets import choose
 from modeling import results
 from modeling.jobs.request import Request
 
@@ -22,10 +23,10 @@ QUESTIONS = {
 }
 
 
-def show(view: View) -> None:
+def show(view: View, state: LabState) -> None:
     controls = st.columns([2, 4, 3])
     with controls[0]:
-        season = view.lineup_season()
+        season = view.lineup_season(state.season)
     runs = results.lineup_runs(view.runs, season)
     if not runs:
         why = f"No lineup model is trained on the present data for {season}."
@@ -36,12 +37,13 @@ def show(view: View) -> None:
     lab, teams = view.lab(season), view.team_names(season)
     teams = teams[teams.index.isin(lab.fives.team_id)]
     with controls[1]:
-        team = choose("Team", teams.index.tolist(), "team", int(lab.fives.team_id.iloc[0]), teams.name.get)
+        team = choose(state.team, "Team", teams.index.tolist(), int(lab.fives.team_id.iloc[0]), teams.name.get)
     with controls[2]:
-        model = view.choose_run("Model", runs)
-    question = choose("Question", list(QUESTIONS), "question", name=lambda key: QUESTIONS[key][0], look="buttons")
-    QUESTIONS[question][1](Scenario(view, lab, {model: runs[model]} | runs, teams, team))
+        run = view.choose_run(state.model, runs.values())
+    question = choose(state.question, "Question", list(QUESTIONS), name=lambda key: QUESTIONS[key][0], look="buttons")
+    _, answer = QUESTIONS[question]
+    answer(Scenario(view, state, lab, {results.label(run): run} | runs, teams, team))
 
 
-with page("Lineup Lab") as view:
-    show(view)
+with page("Lineup Lab", LabState) as (view, state):
+    show(view, state)

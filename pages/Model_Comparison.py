@@ -7,9 +7,10 @@ import streamlit as st
 
 from courtspace import leaderboard, widgets
 from courtspace.comparison import head_to_head, inside, interactions
+from courtspace.controls import choose, choose_many
 from courtspace.frame import page
+from courtspace.page_states import ComparisonState
 from courtspace.view import View
-from courtspace.widgets import choose, choose_many
 from modeling import results
 from modeling.jobs.request import Request
 from modeling.registry import MODELS
@@ -59,19 +60,26 @@ def claims(view: View, runs: tuple[Run, ...]) -> None:
     widgets.claims(found, "embedding-claims")
 
 
-def choose_sources(view: View, seasons: list[str], cohort: str, board: pd.DataFrame) -> tuple[str, ...]:
+def choose_sources(
+    view: View, state: ComparisonState, seasons: list[str], cohort: str, board: pd.DataFrame
+) -> tuple[str, ...]:
     """Lines and outside forecasts that cover only some games narrow the leaderboard, so they join on request."""
     partial = [
         name for name in view.read(results.outside_scores, tuple(seasons), cohort) if name not in set(board.label)
     ]
-    return tuple(choose_many("Add, on the games that it covers", partial, "also")) if partial else ()
+    return tuple(choose_many(state.outside_sources, "Add, on the games that it covers", partial)) if partial else ()
 
 
-def show(view: View) -> None:
+def show(view: View, state: ComparisonState) -> None:
     controls, recorded = st.columns([3, 3.6, 3, 3]), view.seasons.set_index("season").with_lineups > 0
     with controls[1]:
         family = choose(
-            "Kind", list(FAMILIES), "family", "lineup" if recorded.any() else "game", FAMILIES.__getitem__, "buttons"
+            state.family,
+            "Kind",
+            list(FAMILIES),
+            "lineup" if recorded.any() else "game",
+            FAMILIES.__getitem__,
+            "buttons",
         )
     possible = [season for season in recorded.index[::-1] if family == "game" or recorded[season]]
     if not possible:
@@ -83,14 +91,14 @@ def show(view: View) -> None:
     with controls[0]:
         options = [POOLED] * (len(trained) > 1) + possible
         season = choose(
+            state.season,
             "Season",
             options,
-            "season",
             max(trained, key=lambda season: (played[season] >= OPENING_WEEKS, season), default=possible[0]),
             lambda s: f"All {len(trained)}, pooled" if s == POOLED else s,
         )
     with controls[2]:
-        cohort = choose("Games", results.COHORTS[family], "cohort", name=COHORTS.__getitem__)
+        cohort = choose(state.cohort, "Games", results.COHORTS[family], name=COHORTS.__getitem__)
     seasons = trained if season == POOLED else [season]
     runs = tuple(run for run in fresh if run.season in seasons)
     view.hold(runs)
@@ -106,24 +114,24 @@ def show(view: View) -> None:
         return
     if family == "game":
         with controls[3]:
-            also = choose_sources(view, seasons, cohort, board)
+            also = choose_sources(view, state, seasons, cohort, board)
         board = view.read(results.compare, runs, cohort, None, also)
 
     views = VIEWS | LAST_VIEW[family]
-    match choose("View", list(views), "view", name=views.__getitem__, look="buttons"):
+    match choose(state.view, "View", list(views), name=views.__getitem__, look="buttons"):
         case "board":
             widgets.finding(leaderboard.sentence(board, family))
             leaderboard.draw(board, family, "leaderboard")
             offer_missing(view, runs, seasons, family)
         case "pair":
-            head_to_head.show(view, runs, family, cohort, also, board)
+            head_to_head.show(view, state, runs, family, cohort, also, board)
         case "inside":
-            inside.show(view, runs, family, cohort)
+            inside.show(view, state, runs, family, cohort)
         case "interactions":
-            interactions.show(view, runs, seasons)
+            interactions.show(view, state, runs, seasons)
         case "claims":
             claims(view, runs)
 
 
-with page("Model Comparison") as view:
-    show(view)
+with page("Model Comparison", ComparisonState) as (view, state):
+    show(view, state)

@@ -6,9 +6,11 @@ import streamlit as st
 from courtspace import widgets
 from courtspace.charts import estimates
 from courtspace.charts import players as charts
+from courtspace.controls import choose, choose_many, choose_minutes_floor
 from courtspace.frame import page
+from courtspace.page_states import PlayersState
 from courtspace.view import View
-from courtspace.widgets import choose, choose_many, plain, searchable
+from courtspace.widgets import long_date, plain, searchable
 from modeling import results
 from modeling.jobs.request import Request
 from modeling.results import players
@@ -16,10 +18,9 @@ from modeling.store import league
 from modeling.store.runs import Run, load_table, table_names
 
 PARTS = {"rating": "Net", "offense": "Offense", "defense": "Defense"}
-MINUTES = [0, 100, 250, 500, 1000, 1500]
 COLUMNS: dict[str, widgets.Column] = {
     "name": "Player",
-    "team": "Team",
+    "team": ("Team", None, "Every team that he played for in the regular season"),
     "rating": (
         "Net",
         "%+.1f",
@@ -35,9 +36,10 @@ COLUMNS: dict[str, widgets.Column] = {
 }
 
 
-def headline(rows: pd.DataFrame, run: Run) -> str:
+def headline(rows: pd.DataFrame, run: Run, when: str) -> str:
     best = rows.iloc[0]
-    text = f"{best['name']} rates highest under {results.label(run)}, at {best.rating:+.1f} points per 100 possessions"
+    leader = f"{best['name']} rates highest under {results.label(run)} {when}"
+    text = f"{leader}, at {best.rating:+.1f} points per 100 possessions"
     if pd.isna(best.low):
         return f"{text}."
     rivals = (rows.rating.iloc[1:] >= best.low).sum()
@@ -45,8 +47,8 @@ def headline(rows: pd.DataFrame, run: Run) -> str:
     return f"{text} (90% interval {best.low:+.1f} to {best.high:+.1f}; {within} within it)."
 
 
-def over_time(view: View, run: Run, names: pd.Series) -> None:
-    part = choose("Over time", list(PARTS), "part", name=PARTS.__getitem__, look="buttons")
+def over_time(view: View, state: PlayersState, run: Run, names: pd.Series) -> None:
+    part = choose(state.rating_part, "Over time", list(PARTS), name=PARTS.__getitem__, look="buttons")
     paths, stints = view.ask(players.rating_paths, run), view.read(league.stints)
     stints = stints[stints.player_id.isin(names.index) & stints.first_date.between(paths.date.min(), paths.date.max())]
     before = stints.groupby("player_id").team_id.shift()
@@ -55,24 +57,27 @@ def over_time(view: View, run: Run, names: pd.Series) -> None:
     st.caption("Each point uses only the games before its date. Bands are 90% intervals, and diamonds mark a new team.")
 
 
-def close_up(view: View, runs: dict[str, Run], run: Run, table: pd.DataFrame, player: int) -> None:
-    name, (left, right) = plain(table.name[player]), st.columns(2, gap="large")
-    with left:
-        st.markdown(f"**{name} under each model**")
-        rows = view.ask(players.across_models, tuple(runs.values()))
-        rows = rows[rows.player_id == player]
-        widgets.chart(estimates.dots(rows.assign(value=rows.rating), "Net rating, with its 90% interval", "+.1f"))
-        seeds = {column: (column.replace("seed_", "Seed "), "%+.1f") for column in rows.filter(like="seed_")}
-        widgets.table(
-            rows, {"label": "Model", **{key: COLUMNS[key] for key in ("rating", "low", "high")}, **seeds}, "by-model"
-        )
-    if "player_profiles" in view.ask(table_names, run.run_id):
-        with right:
-            st.markdown(f"**Most like {name}**, by box-score rates and ratings")
-            similar = players.similar_players(view.ask(load_table, run.run_id, "player_profiles"), table, player)
-            widgets.table(
-                similar, {key: COLUMNS[key] for key in ("name", "team", "offense", "defense")}, "similar-players"
-            )
+def under_each_model(view: View, runs: tuple[Run, ...], player: int, name: str, day: pd.Timestamp | None) -> None:
+    """At the end of the regular season, or on an earlier `day` under the models that can say."""
+    when = "at the end of the regular season" if day is None else f"on {long_date(day)}"
+    rows = view.ask(players.across_models, runs) if day is None else view.ask(players.across_models_on, runs, day)
+    undated = [] if day is None else [results.label(run) for run in runs if run.run_id not in set(rows.run_id)]
+    rows = rows[rows.player_id == player]
+    st.markdown(f"**{plain(name)} under each model**, {when}")
+    widgets.chart(estimates.dots(rows.assign(value=rows.rating), "Net rating, with its 90% interval", "+.1f"))
+    seeds = {column: (column.replace("seed_", "Seed "), "%+.1f") for column in rows.filter(like="seed_")}
+    figures = {key: COLUMNS[key] for key in ("rating", "low", "high")}
+    widgets.table(rows, {"label": "Model", **figures, **seeds}, "by-model")
+    if undated:
+        st.caption(plain(f"These rate only the whole season, so they are left out: {', '.join(undated)}."))
+
+
+def most_alike(view: View, run: Run, final: pd.DataFrame, player: int) -> None:
+    st.markdown(
+        f"**Most like {plain(final.name[player])}**, by box-score rates and ratings at the end of the regular season"
+    )
+    similar = players.similar_players(view.ask(load_table, run.run_id, "player_profiles"), final, player)
+    widgets.table(similar, {key: COLUMNS[key] for key in ("name", "team", "offense", "defense")}, "similar-players")
 
 
 def against_truth(rows: pd.DataFrame) -> None:
@@ -86,61 +91,84 @@ def against_truth(rows: pd.DataFrame) -> None:
     widgets.chart(charts.against_truth(rows))
 
 
-def show(view: View) -> None:
-    controls = st.columns([2, 3, 4, 2])
-    with controls[0]:
-        season = view.lineup_season()
-    runs, teams = results.lineup_runs(view.runs, season), view.team_names(season)
+def choose_day(view: View, state: PlayersState, run: Run) -> pd.Timestamp | None:
+    """One of the mornings on which the run updated its ratings. None stands for its last, the final ratings."""
+    dates, opening = view.ask(players.rating_paths, run).date, view.seasons.set_index("season").first_date[run.season]
+    days = [f"{date:%Y-%m-%d}" for date in dates[dates > opening].unique()]
+    if not days:
+        return None
+    day = choose(state.day, "As of", days, days[-1], lambda day: f"{pd.Timestamp(day):%d %b %Y}", "slider")
+    return None if day == days[-1] else pd.Timestamp(day)
+
+
+def offer_what_is_missing(view: View, season: str, runs: tuple[Run, ...]) -> None:
     if not view.seasons.set_index("season").with_players[season]:
         if not runs:
             view.offer(f"No lineup model is trained for {season}.", "Train ridge", [Request("ridge", season)])
-    elif all(run.model != results.DEFAULT_MODEL for run in runs.values()):
+    elif all(run.model != results.DEFAULT_MODEL for run in runs):
         why = f"Offense, defense and paths over time come from dynamic, which is not trained for {season}."
         view.offer(why, "Train dynamic", [Request(results.DEFAULT_MODEL, season)])
+
+
+def show(view: View, state: PlayersState) -> None:
+    controls = st.columns([2, 3, 4, 2])
+    with controls[0]:
+        season = view.lineup_season(state.season)
+    runs = tuple(results.lineup_runs(view.runs, season).values())
+    offer_what_is_missing(view, season, runs)
     if not runs:
         return
-    view.hold(runs.values())
+    view.hold(runs)
     with controls[1]:
-        run = runs[view.choose_run("Model", runs)]
+        run = view.choose_run(state.model, runs)
     with controls[2]:
-        team = choose("Team", [0, *teams.index.tolist()], "team", name=lambda team: teams.name.get(team, "All teams"))
-    table, has_paths = view.read(players.player_table, run), "rating_paths" in view.ask(table_names, run.run_id)
+        team = view.choose_team(state.team, season)
+    abbreviations, stored = view.team_names(season).abbreviation.to_dict(), view.ask(table_names, run.run_id)
+
+    def ratings_on(day: pd.Timestamp | None) -> pd.DataFrame:
+        table = view.read(players.player_table, run, day)
+        return table.assign(team=["/".join(abbreviations[team_id] for team_id in ids) for ids in table.teams])
+
+    final = ratings_on(None)
     with controls[3]:
-        usual = max(floor for floor in MINUTES if floor <= table.minutes.max() / 5)
-        floor = choose("Minutes, at least", MINUTES, "minutes", usual, scope=season)
-    if has_paths:
-        dates, opening = view.ask(players.rating_paths, run).date, view.seasons.set_index("season").first_date[season]
-        days = [f"{date:%Y-%m-%d}" for date in dates[dates > opening].unique()]
-        day = choose("As of", days, "day", days[-1], lambda day: f"{pd.Timestamp(day):%d %b %Y}", "slider", run.run_id)
-        table = view.read(players.player_table, run, pd.Timestamp(day))
-    short = teams.abbreviation.to_dict()
-    table = table.assign(team=["/".join(short[team] for team in ids) for ids in table.teams])
-    rows = table[(table.minutes >= floor) & table.teams.map(lambda ids: not team or team in ids)]
+        floor = choose_minutes_floor(state.minutes_floor, "Minutes, at least", final.minutes.max() / 5)
+    day = choose_day(view, state, run) if "rating_paths" in stored else None
+    table = final if day is None else ratings_on(day)
+    listed = final.index[(final.minutes >= floor) & final.teams.map(lambda ids: team is None or team in ids)]
+    rows = table[table.index.isin(listed)]
     if rows.empty:
         st.info("No player has that many minutes. Lower the floor.")
         return
 
-    widgets.finding(headline(rows, run))
+    through = view.read(players.rated_through, run) if day is None else day - pd.Timedelta(days=1)
+    widgets.finding(headline(rows, run, f"through {long_date(through)}" if through else f"in {season}"))
     plot = st.container()
     widgets.table(rows, COLUMNS, "player-ratings")
     st.subheader("Side by side", anchor=False)
-    chosen = choose_many(
-        "Players", table.index.tolist(), "players", rows.index[:2].tolist(), table.name.map(searchable).get, 5, team
-    )
+    names = final.name.map(searchable)
+    compared = choose_many(state.compared, "Players", final.index.tolist(), listed[:2].tolist(), names.get, most=5)
+    rated = [player for player in compared if player in table.index]
     with plot:
         if rows.offense.notna().all():
-            widgets.wide_chart(charts.offense_and_defense(rows, table.loc[chosen]), "ends")
+            widgets.wide_chart(charts.offense_and_defense(rows, table.loc[rated]), "ends")
         else:
             best = rows.head(15)
             widgets.chart(estimates.dots(best.assign(label=best.name, value=best.rating), "Net rating", "+.1f"))
-    if chosen:
-        widgets.table(table.loc[chosen], COLUMNS, "side-by-side")
-        if has_paths:
-            over_time(view, run, table.name[chosen])
-        close_up(view, runs, run, table, chosen[0])
+    if unrated := [final.name[player] for player in compared if player not in rated]:
+        st.caption(plain(f"{' and '.join(unrated)} had not yet played in {season} by that date."))
+    if rated:
+        widgets.table(table.loc[rated], COLUMNS, "side-by-side")
+        if "rating_paths" in stored:
+            over_time(view, state, run, final.name[compared])
+        left, right = st.columns(2, gap="large")
+        with left:
+            under_each_model(view, runs, rated[0], final.name[rated[0]], day)
+        if "player_profiles" in stored:
+            with right:
+                most_alike(view, run, final, rated[0])
     if "truth" in rows:
         against_truth(rows)
 
 
-with page("Players") as view:
-    show(view)
+with page("Players", PlayersState) as (view, state):
+    show(view, state)

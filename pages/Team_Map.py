@@ -6,9 +6,11 @@ import streamlit as st
 
 from courtspace import widgets
 from courtspace.charts import teams as charts
+from courtspace.controls import choose
 from courtspace.frame import page
+from courtspace.page_states import TeamMapState
 from courtspace.view import View
-from courtspace.widgets import choose, plain
+from courtspace.widgets import plain
 from modeling import results
 from modeling.jobs.request import Request
 from modeling.store import league
@@ -30,12 +32,11 @@ NEIGHBOURS: dict[str, widgets.Column] = {
 }
 
 
-def follow_click() -> None:
+def follow_click(state: TeamMapState) -> None:
     for point in st.session_state.map_chart.selection.points:
-        if point.get("customdata"):
-            st.session_state.team = next(
-                iter(point["customdata"].values() if isinstance(point["customdata"], dict) else point["customdata"])
-            )
+        if clicked := point.get("customdata"):
+            (team,) = clicked.values() if isinstance(clicked, dict) else clicked
+            state.team.change(int(team))
 
 
 def neighbours(space: TeamMap, named: pd.DataFrame, row: int, same_season: bool) -> pd.DataFrame:
@@ -121,12 +122,12 @@ def evidence(space: TeamMap, teams: pd.DataFrame) -> None:
     )
 
 
-def show(view: View) -> None:
+def show(view: View, state: TeamMapState) -> None:
     trained = {model: results.by_season(view.runs, model) for model in MAPS}
     controls = st.columns([3, 2.2, 2.4, 3.4])
     with controls[0]:
         default = "embedding" if trained["embedding"] and not trained["style"] else "style"
-        model = choose("Map", list(MAPS), "map", default, MAPS.__getitem__, "buttons")
+        model = choose(state.map, "Map", list(MAPS), default, MAPS.__getitem__, "buttons")
     latest = view.seasons.season.iloc[-1]
     if not trained[model]:
         view.offer(
@@ -144,16 +145,18 @@ def show(view: View) -> None:
         space.teams[["team_id"]].join(latest_names, on="team_id")
     )
     with controls[1]:
-        method = choose("Projection", ["PCA", "t-SNE"], "projection", look="buttons")
+        method = choose(state.projection, "Projection", ["PCA", "t-SNE"], look="buttons")
     with controls[2]:
-        shade = choose("Colour by", list(SHADES), "colour", name=SHADES.__getitem__)
+        shade = choose(state.color, "Colour by", list(SHADES), name=SHADES.__getitem__)
     seasons = list(named.season.unique())
-    season = choose("Season", seasons, "season", seasons[-1], look="slider")
+    season = choose(state.season, "Season", seasons, seasons[-1], look="slider")
     teams = named[named.season == season]
     teams = teams.assign(hover=[f"{row.name}: net {row.net:+.1f}, pace {row.pace:.1f}" for row in teams.itertuples()])
     with controls[3]:
         names = teams.set_index("team_id").name.sort_values()
-        team = choose("Team", names.index.tolist(), "team", teams.sort_values("net").team_id.iloc[-1], names.get)
+        team = choose(
+            state.team, "Team", names.index.tolist(), int(teams.sort_values("net").team_id.iloc[-1]), names.get
+        )
     row = int(teams.index[teams.team_id == team][0])
 
     nearest = neighbours(space, named, row, True).name
@@ -170,7 +173,7 @@ def show(view: View) -> None:
         team,
         cloud,
     )
-    widgets.wide_chart(figure, "map", key="map_chart", on_select=follow_click, selection_mode="points")
+    widgets.wide_chart(figure, "map", key="map_chart", on_select=lambda: follow_click(state), selection_mode="points")
     notes = ["Click a team for its profile."]
     if len(cloud):
         source = "under other seeds" if space.resampled is None else "if its games were drawn again"
@@ -192,5 +195,5 @@ def show(view: View) -> None:
         view.offer(f"This map ends with {runs[-1].season}.", f"Extend it to {latest}", [Request(model, latest)])
 
 
-with page("Team Map") as view:
-    show(view)
+with page("Team Map", TeamMapState) as (view, state):
+    show(view, state)

@@ -6,23 +6,26 @@ import streamlit as st
 
 from courtspace import access, hosting, jobs, widgets
 from courtspace.frame import page
+from courtspace.page_states import TrainingState
 from courtspace.training import form, runs
 from modeling import results
 from modeling.jobs.queue import MOST_RUNS, Work
 from modeling.jobs.request import stale_requests
 
-with page("Training") as view:
+with page("Training", TrainingState) as (view, state):
     stale, current = stale_requests(view.runs), len(results.current_runs(view.runs))
-    state = f"{len(stale)} of the stored runs no longer match their data" if stale else f"{current} runs are up to date"
-    widgets.finding(f"{state if view.runs else 'Nothing is trained yet'}. A job goes on if you leave this page.")
+    summary = (
+        f"{len(stale)} of the stored runs no longer match their data" if stale else f"{current} runs are up to date"
+    )
+    widgets.finding(f"{summary if view.runs else 'Nothing is trained yet'}. A job goes on if you leave this page.")
     with st.container():
         if hosting.can_change(view, "train"):
             if stale and st.button("Bring them up to date", icon=":material/refresh:"):
                 view.submit(Work(requests=stale[:MOST_RUNS]))
-            form.show(view)
+            form.show(view, state)
     if view.jobs and (view.busy or access.is_editor()):
         st.subheader("Jobs", anchor=False)
         jobs.show(view, lambda job: True, 3 * access.is_editor(), partial(runs.job_results, view))
     if view.runs:
         st.subheader("Stored runs", anchor=False)
-        runs.show(view)
+        runs.show(view, state)

@@ -5,9 +5,10 @@ import streamlit as st
 
 from courtspace import widgets
 from courtspace.charts import BLUE, GREY, ORANGE, estimates
+from courtspace.controls import choose
 from courtspace.frame import page
+from courtspace.page_states import TransferState
 from courtspace.view import View
-from courtspace.widgets import choose
 from modeling import results
 from modeling.jobs.request import Request
 from modeling.seasons import shift_season
@@ -138,7 +139,7 @@ def players(view: View, runs: tuple[Run, ...]) -> None:
     st.caption("Each game's margin is predicted from the lineups that played, with ratings from earlier games only.")
 
 
-def show(view: View) -> None:
+def show(view: View, state: TransferState) -> None:
     loaded = list(view.seasons.season)
     possible = [season for season in loaded if shift_season(season, -1) in loaded]
     if not possible:
@@ -149,9 +150,9 @@ def show(view: View) -> None:
         options = [POOLED] * (len(trained) > 1) + possible[::-1]
         default = POOLED if len(trained) > 1 else next(iter(trained), possible[-1])
         choice = choose(
+            state.season,
             "Season",
             options,
-            "season",
             default,
             lambda s: f"All {len(trained)}, pooled" if s == POOLED else s,
         )
@@ -169,5 +170,5 @@ def show(view: View) -> None:
     widths(view, seasons)
 
 
-with page("Transfer Learning") as view:
-    show(view)
+with page("Transfer Learning", TransferState) as (view, state):
+    show(view, state)

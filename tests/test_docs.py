@@ -40,7 +40,7 @@ def test_the_new_model_reaches_the_leaderboard_and_the_form(workspace, monkeypat
     monkeypatch.setitem(registry.MODELS, "record", names["entry"])
     League(workspace.path).train("record", "home-rate")
     assert League(workspace.path).compare(SEASON).set_index("label").games["record"] == 200
-    assert visit(workspace, "Training", models="record").number_input("record quick padding").value == 10
+    assert visit(workspace, "Training", models="record").number_input("record.padding").value == 10
 
 
 @pytest.mark.parametrize(

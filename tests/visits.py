@@ -36,3 +36,53 @@ def headline(app):
 def press(app, label):
     assert not next(button for button in app.button if label in button.label).click().run().exception
     return app
+
+
+CONTROLS = ("selectbox", "multiselect", "button_group", "select_slider", "number_input", "text_input")
+
+
+def controls(app):
+    return [element for element in app.main if element.type in CONTROLS]
+
+
+def control(app, label):
+    return next(each for each in controls(app) if each.label == label)
+
+
+def pick(app, label, *options):
+    """Choose by the start of what a control lists, as a user does; in a list of several, exactly these."""
+    widget = control(app, label)
+    listed = [next(text for text in widget.options if text.startswith(option)) for option in options]
+    assert not widget.set_value(listed if widget.type == "multiselect" else listed[0]).run().exception
+    return app
+
+
+def picked(app, label):
+    """What a control shows."""
+    widget = control(app, label)
+    return (
+        list(map(widget.format_func, widget.value))
+        if widget.type == "multiselect"
+        else widget.format_func(widget.value)
+    )
+
+
+def texts(app):
+    """All the page's prose, without Markdown's escapes."""
+    kinds = ("markdown", "caption", "info", "warning", "error", "subheader")
+    return "\n".join(element.value for element in app.main if element.type in kinds).replace("\\", "")
+
+
+def screen(app):
+    """Everything that the page shows, in order."""
+
+    def shown(element):
+        if element.type in CONTROLS:
+            return element.label, element.value, getattr(element, "options", None)
+        if element.type == "dataframe":
+            return element.value.to_csv()
+        if element.type == "plotly_chart":
+            return element.proto.spec
+        return [getattr(element.proto, name, None) for name in ("label", "body", "delta", "query_string")]
+
+    return [(element.type, shown(element)) for element in app.main if not hasattr(element, "children")]

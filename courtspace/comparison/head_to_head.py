@@ -1,12 +1,16 @@
 """Two runs on the same games: the verdict, and where the difference arises."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 import streamlit as st
 
 from courtspace import leaderboard, widgets
 from courtspace.charts import estimates
+from courtspace.controls import choose
+from courtspace.page_states import ComparisonState
+from courtspace.state import Choice
 from courtspace.view import View
-from courtspace.widgets import choose
 from modeling import results
 from modeling.evaluation import diagnostics
 from modeling.evaluation.calibration import reliability
@@ -36,22 +40,30 @@ def _calibration(pair: dict[str, pd.DataFrame], family: str) -> None:
 
 
 def show(
-    view: View, runs: tuple[Run, ...], family: str, cohort: str, also: tuple[str, ...], board: pd.DataFrame
+    view: View,
+    state: ComparisonState,
+    runs: tuple[Run, ...],
+    family: str,
+    cohort: str,
+    also: tuple[str, ...],
+    board: pd.DataFrame,
 ) -> None:
     if len(board) < 2:
         st.info("Train a second model to hold two against each other.")
         return
-    (left, right, _), recipes = st.columns(3), {results.label(run): results.recipe(run) for run in runs}
+    recipes = {results.label(run): results.recipe(run) for run in runs}
 
-    def linked(label: str) -> str:
-        return recipes.get(label, label)
+    def choose_model(choice: Choice[str], title: str, labels: Iterable[str], default: str) -> str:
+        """The link holds a run's recipe, which outlives a new name."""
+        by_recipe = {recipes.get(label, label): label for label in sorted(labels)}
+        return by_recipe[choose(choice, title, list(by_recipe), recipes.get(default, default), by_recipe.__getitem__)]
 
+    reference = board.reference.iloc[0]
+    left, right, _ = st.columns(3)
     with left:
-        first = choose(
-            "This", sorted(board.label), "this", board.label[board.label != board.reference].iloc[0], text=linked
-        )
+        first = choose_model(state.challenger, "This", board.label, board.label[board.label != reference].iloc[0])
     with right:
-        second = choose("Against", sorted(set(board.label) - {first}), "that", board.reference.iloc[0], text=linked)
+        second = choose_model(state.reference, "Against", set(board.label) - {first}, reference)
     widgets.finding(leaderboard.sentence(view.read(results.compare, runs, cohort, second, also), family, first))
 
     scores, metric, (unit, spec) = (
@@ -74,7 +86,7 @@ def show(
         st.markdown("**Calibration**: a calibrated model follows the grey line")
         _calibration(pair, family)
 
-    grouping = choose("Errors by", GROUPINGS, "by", name=str.capitalize, look="buttons")
+    grouping = choose(state.grouping, "Errors by", GROUPINGS, name=str.capitalize, look="buttons")
     groups = view.read(game_groups, grouping)
     rows = diagnostics.by_group(pair[first], pair[second], metric, groups[groups.index.isin(pair[first].index)])
     rows = rows.sort_values("value", ascending=False) if grouping == "team" else rows

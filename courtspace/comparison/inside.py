@@ -5,8 +5,9 @@ import streamlit as st
 
 from courtspace import leaderboard, widgets
 from courtspace.charts import estimates
+from courtspace.controls import choose
+from courtspace.page_states import ComparisonState
 from courtspace.view import View
-from courtspace.widgets import choose
 from modeling import results
 from modeling.evaluation import diagnostics
 from modeling.evaluation.leaderboard import RANKED_BY, ranking_metric
@@ -40,15 +41,12 @@ def _search(candidates: pd.DataFrame) -> None:
         widgets.table(candidates.sort_values("mse"), SETTINGS, "candidates")
 
 
-def show(view: View, runs: tuple[Run, ...], family: str, cohort: str) -> None:
-    by_label = {
-        f"{results.label(run)}, {run.season}": run for run in sorted(runs, key=lambda run: run.season, reverse=True)
-    }
-    networks = [name for name, run in by_label.items() if "parameters" in run.summary]
+def show(view: View, state: ComparisonState, runs: tuple[Run, ...], family: str, cohort: str) -> None:
+    by_id = {run.run_id: run for run in sorted(runs, key=lambda run: run.season, reverse=True)}
+    titles = {run_id: f"{results.label(run)}, {run.season}" for run_id, run in by_id.items()}
+    first_network = next((run_id for run_id, run in by_id.items() if "parameters" in run.summary), None)
     with st.columns(3)[0]:
-        run = by_label[
-            choose("Run", list(by_label), "run", next(iter(networks), None), text=lambda name: by_label[name].run_id)
-        ]
+        run = by_id[choose(state.inspected_run, "Run", list(by_id), first_network, titles.__getitem__)]
     widgets.finding(MODELS[run.model].about)
     size = f"{run.summary['parameters']:,} parameters. " if "parameters" in run.summary else ""
     st.write(f"{size}Trained in {run.seconds:.1f} s. {widgets.plain(run.summary.get('note', ''))}")

@@ -5,8 +5,9 @@ import streamlit as st
 
 from courtspace import widgets
 from courtspace.charts import estimates, rule
+from courtspace.controls import choose
+from courtspace.page_states import ComparisonState
 from courtspace.view import View
-from courtspace.widgets import choose
 from modeling import results
 from modeling.evaluation.interactions import detectable_sizes, power_curves
 from modeling.jobs.request import Request
@@ -25,9 +26,9 @@ def _power_chart(rows: pd.DataFrame, real: pd.Series) -> None:
     widgets.chart(figure)
 
 
-def show(view: View, runs: tuple[Run, ...], seasons: list[str]) -> None:
+def show(view: View, state: ComparisonState, runs: tuple[Run, ...], seasons: list[str]) -> None:
     season, headline = " to ".join(dict.fromkeys([seasons[0], seasons[-1]])), st.container()
-    against = choose("Hold each network against", list(RIVALS), "rival", name=RIVALS.__getitem__, look="buttons")
+    against = choose(state.rival, "Hold each network against", list(RIVALS), name=RIVALS.__getitem__, look="buttons")
     st.caption(
         "A network can beat its additive rung (additive, ridge or dynamic) without any "
         "interactions, for instance by telling offense from defense. Only interactions can beat its own additive part."
@@ -43,6 +44,7 @@ def show(view: View, runs: tuple[Run, ...], seasons: list[str]) -> None:
 
     if studies := results.by_season(view.runs, "power"):
         study = min(studies.values(), key=lambda run: run.preset)
+        view.hold([study])
         curves = power_curves(view.ask(load_table, study.run_id, "power")).loc[lambda rows: rows.against == against]
         sizes = detectable_sizes(curves).pivot(index="network", columns="seasons", values="size")
         for column, (length, rows) in zip(st.columns(sizes.shape[1]), curves.groupby("seasons")):

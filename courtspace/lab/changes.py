@@ -5,8 +5,8 @@ import streamlit as st
 
 from courtspace import widgets
 from courtspace.charts import estimates
+from courtspace.controls import choose, choose_many
 from courtspace.lab.scenario import INTERVAL, RATING, Scenario
-from courtspace.widgets import choose, choose_many
 from modeling.lineups.counterfactual import possible_fives, rank_replacements, score_lineup
 from modeling.lineups.scorer import Scorer
 
@@ -22,11 +22,10 @@ AXIS = "Change in net rating per 100, with its 90% interval"
 def swap(scenario: Scenario) -> None:
     five, (left, right, last) = scenario.choose_five(), st.columns(3)
     with left:
-        leaving = choose("Take out", five, "out", five[-1], scenario.option)
+        leaving = choose(scenario.state.player_out, "Take out", five, five[-1], scenario.option)
     with right:
-        joining = choose(
-            "Put in", [p for p in scenario.everyone if p not in five], "in", name=scenario.option, scope=scenario.team
-        )
+        others = [player for player in scenario.everyone if player not in five]
+        joining = choose(scenario.state.player_in, "Put in", others, name=scenario.option)
     opponent = scenario.choose_opponent(last)
 
     def scores(scorer: Scorer) -> pd.DataFrame:
@@ -74,11 +73,13 @@ def swap(scenario: Scenario) -> None:
 def replacements(scenario: Scenario) -> None:
     five, columns, lab = scenario.choose_five(), st.columns(3), scenario.lab
     with columns[0]:
-        leaving = choose("Who is out", five, "out", five[0], scenario.option)
+        leaving = choose(scenario.state.player_out, "Who is out", five, five[0], scenario.option)
     with columns[1]:
-        source = choose("From", ["roster", "league"], "from", name=lambda where: f"The {where}", look="buttons")
+        source = choose(
+            scenario.state.replacements_from, "From", ["roster", "league"], name="The {}".format, look="buttons"
+        )
     with columns[2]:
-        floor = scenario.choose_floor("minutes")
+        floor = scenario.choose_floor()
     pool = lab.available(scenario.team if source == "roster" else None, floor)
     rows = scenario.describe(rank_replacements(scenario.scorer(), five, leaving, pool))
     if rows.empty:
@@ -104,22 +105,20 @@ def replacements(scenario: Scenario) -> None:
 def best_fives(scenario: Scenario) -> None:
     roster, columns, lab = scenario.lab.roster(scenario.team), st.columns([3, 3, 2, 2.4]), scenario.lab
     with columns[0]:
-        locked_in = choose_many("Locked in", roster, "lock-in", name=scenario.option, most=5, scope=scenario.team)
+        locked_in = choose_many(scenario.state.locked_in, "Locked in", roster, name=scenario.option, most=5)
     with columns[1]:
         gone = lab.departed(scenario.team)
-        locked_out = choose_many("Locked out", roster, "lock-out", gone, scenario.option, scope=scenario.team)
+        locked_out = choose_many(scenario.state.locked_out, "Locked out", roster, gone, scenario.option)
     with columns[2]:
-        floor = scenario.choose_floor("minutes")
+        floor = scenario.choose_floor()
     with columns[3]:
-        kind = choose("Fives", ["playable", "any"], "fives", name=str.capitalize, look="buttons")
+        kind = choose(scenario.state.kind_of_five, "Fives", ["playable", "any"], name=str.capitalize, look="buttons")
     opponent = scenario.choose_opponent()
     fives = possible_fives(lab.roster(scenario.team, floor), locked_in, [*locked_out, *opponent])
     rows = lab.best_fives(scenario.scorer(), fives, opponent, kind == "any")
     best = rows.iloc[0]
-    text = (
-        f"The best of {len(fives):,} fives is {scenario.names(best.players)}, at {best.net:+.1f} points per "
-        "100 possessions"
-    )
+    ranked = f"{len(fives):,} fives" if kind == "any" else f"{lab.roles.playable(fives).sum():,} playable fives"
+    text = f"The best of {ranked} is {scenario.names(best.players)}, at {best.net:+.1f} points per 100 possessions"
     widgets.finding(f"{text} (90% interval {best.low:+.1f} to {best.high:+.1f}).")
     scenario.warn_of_little_seen(best.players)
     notes = zip(rows.playable, rows.unusual)

@@ -5,8 +5,9 @@ import streamlit as st
 
 from courtspace import widgets
 from courtspace.charts import estimates
+from courtspace.controls import choose_many, number
 from courtspace.lab.scenario import INTERVAL, RATING, Scenario
-from courtspace.widgets import choose_many, number, plain
+from courtspace.widgets import plain
 from modeling import results
 from modeling.evaluation.calibration import reliability
 from modeling.lineups import evidence
@@ -16,20 +17,26 @@ from modeling.results.lineups import new_lineups, swap_coverage
 from modeling.store.runs import table_names
 
 ESTIMATES = {"observed": "Observed", "expected": "What the model expects", "shrunk": "Best estimate"}
+EXAMPLE_RECORD = (18.0, 150)  # a net rating and its possessions, for a five that never played
 NET_AXIS = "Net rating per 100 possessions, with its 90% interval"
 
 
 def is_it_real(scenario: Scenario) -> None:
     five, scorer = scenario.choose_five(), scenario.scorer()
     record = evidence.observed(scenario.lab.record(five)[evidence.ENDS]).dropna()
-    net, possessions = (record.net.iloc[0], record.possessions.iloc[0]) if len(record) else (18, 150)
+    real = (round(float(record.net.iloc[0]), 1), round(record.possessions.iloc[0])) if len(record) else None
+    usual_net, usual_possessions = real or EXAMPLE_RECORD
     left, right, _ = st.columns(3)
     with left:
-        net = number("Observed net rating", "net", round(float(net), 1), -300, 300, tuple(five))
+        net = number(scenario.state.observed_net, "Observed net rating", usual_net, -600.0, 600.0)
     with right:
-        possessions = number("Possessions at each end", "possessions", round(possessions), 1, 20_000, tuple(five))
-    if record.empty:
+        possessions = number(
+            scenario.state.observed_possessions, "Possessions at each end", usual_possessions, 1, 20_000
+        )
+    if real is None:
         st.caption("These five did not play together, so the figures above are only an example. Type in your own.")
+    elif (net, possessions) != real:
+        st.caption(f"These figures are not the five's own. It had {real[0]:+.1f} over {real[1]:,} possessions.")
     table = evidence.judge(scorer, five, net, possessions, evidence.own_spread(scorer, scenario.lab.fives))
     best = table.loc["shrunk"]
     text = (
@@ -50,7 +57,7 @@ def is_it_real(scenario: Scenario) -> None:
 
 def with_and_without(scenario: Scenario) -> None:
     roster = scenario.lab.roster(scenario.team)
-    players = choose_many("Players", roster, "players", roster[:2], scenario.option, 3, scenario.team)
+    players = choose_many(scenario.state.split_players, "Players", roster, roster[:2], scenario.option, most=3)
     if not players:
         st.info("Choose up to three players.")
         return
@@ -149,6 +156,7 @@ def validation(scenario: Scenario) -> None:
     if not runs:
         st.info("This check needs a holdout, and the season is too young to have one.")
         return
+    view.hold(runs)
     table, slope = view.ask(new_lineups, runs)
     seasons = ", ".join(sorted(each.season for each in runs))
     widgets.finding(

@@ -4,31 +4,33 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from courtspace.controls import choose, choose_many, choose_minutes_floor
+from courtspace.page_states import LabState
 from courtspace.view import View
-from courtspace.widgets import Column, choose, choose_many, plain, searchable
+from courtspace.widgets import Column, plain, searchable
 from modeling.lineups.counterfactual import check_five
-from modeling.lineups.scorer import LITTLE_SEEN, Scorer
+from modeling.lineups.scorer import LITTLE_SEEN, Centering, Scorer
 from modeling.results.lineups import Lab
 from modeling.store.runs import Run
 from modeling.store.workspace import Workspace
 
 RATING = "%+.1f"
 INTERVAL: dict[str, Column] = {"low": ("90% low", RATING), "high": ("90% high", RATING)}
-FLOORS = [0, 100, 250, 500, 1000, 1500]
+AVERAGE_OPPONENT = 0  # in a link, in place of a team's id
 
 
-def _offset(workspace: Workspace, run: Run, view: View) -> np.ndarray:
-    return view.lab(run.season).centred(view.scorer(run)).offset
+def _centering(workspace: Workspace, run: Run, view: View) -> Centering:
+    return view.lab(run.season).centred(view.scorer(run)).centering
 
 
 @dataclass(frozen=True)
 class Scenario:
     view: View
+    state: LabState
     lab: Lab
     runs: dict[str, Run]  # by label, the chosen one first
     teams: pd.DataFrame
@@ -40,7 +42,7 @@ class Scenario:
 
     def scorer(self, model: str | None = None) -> Scorer:
         run = self.runs[model or self.model]
-        return replace(self.view.scorer(run), offset=self.view.ask(_offset, run, self.view))
+        return replace(self.view.scorer(run), centering=self.view.read(_centering, run, self.view))
 
     @cached_property
     def everyone(self) -> list[int]:
@@ -65,27 +67,27 @@ class Scenario:
         return sorted(self.lab.team_fives(team).players.iloc[0].tolist(), key=self.lab.players.index.get_loc)
 
     def choose_five(self) -> list[int]:
-        scope = (self.runs[self.model].season, self.team)
-        five = choose_many("Lineup", self.everyone, "five", self.usual_five(self.team), self.option, 5, scope)
+        five = choose_many(self.state.five, "Lineup", self.everyone, self.usual_five(self.team), self.option, most=5)
         check_five(five)
         return five
 
     def choose_opponent(self, place: DeltaGenerator | None = None) -> list[int]:
-        """Nobody stands for an average five."""
-        others = [team for team in self.teams.index.tolist() if team != self.team]
+        """The five to play against. An empty list means a league-average opponent."""
+        names = {AVERAGE_OPPONENT: "An average five"} | self.teams.name.drop(self.team).to_dict()
         with place or st.columns(3)[0]:
-            team = choose(
-                "Against", [0, *others], "against", name=lambda team: self.teams.name.get(team, "An average five")
-            )
-        if not team:
+            team = choose(self.state.opponent, "Against", list(names), name=names.__getitem__)
+        if team == AVERAGE_OPPONENT:
             return []
-        five = choose_many("Their five", self.everyone, "their-five", self.usual_five(team), self.option, 5, team)
+        five = choose_many(
+            self.state.their_five, "Their five", self.everyone, self.usual_five(team), self.option, most=5
+        )
         check_five(five)
         return five
 
-    def choose_floor(self, key: str) -> int:
-        usual = max(floor for floor in FLOORS if floor <= self.lab.players.minutes.max() / 10)
-        return choose("Minutes played, at least", FLOORS, key, usual)
+    def choose_floor(self) -> int:
+        return choose_minutes_floor(
+            self.state.minutes_floor, "Minutes played, at least", self.lab.players.minutes.max() / 10
+        )
 
     def warn_of_little_seen(self, players: Sequence[int]) -> None:
         for player, seen in self.lab.players.possessions.reindex(players, fill_value=0).items():

@@ -6,47 +6,55 @@ import pandas as pd
 import streamlit as st
 
 from courtspace import widgets
+from courtspace.controls import choose_many
 from courtspace.lab.scenario import INTERVAL, RATING, Scenario
-from courtspace.widgets import choose_many, remember
 from modeling.lineups.roster_moves import moved, outlook, scaled
 
 
-def _edited_minutes(scenario: Scenario, table: pd.DataFrame, scope: str) -> pd.Series:
-    """The URL holds the edits as ``player:minutes`` pairs, and another move starts afresh."""
-    if "edits" not in st.session_state:
-        pairs = (pair.partition(":") for pair in st.query_params.get("edits", "").split(","))
-        linked = {
-            int(player): pd.to_numeric(value, errors="coerce") for player, _, value in pairs if player.isdecimal()
-        }
-        st.session_state.edits = (scope, pd.Series(linked, dtype=float).dropna())
-    start = table.after.copy()
-    if st.session_state.edits[0] == scope:
-        start.update(st.session_state.edits[1])
-    most = scenario.lab.league.minutes
+def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
+    """The `after` column with the analyst's edits, which are part of the page's state."""
+    state, longest = scenario.state, scenario.lab.league.minutes
+    edits = {
+        player: minutes
+        for player, minutes in (state.edited_minutes.chosen or {}).items()
+        if player in table.index and 0 <= minutes <= longest
+    }
+    after = table.after.copy()
+    after.update(pd.Series(edits, dtype=float))
+    # The browser's table keeps edits of its own, so each state and each move gets a new table.
+    move = [choice.linked for choice in (state.season, state.team, state.leaving, state.joining)]
+    key = f"minutes {state.identity} {move}"
+
+    def keep_edits() -> None:
+        cells = st.session_state[key]["edited_rows"]
+        typed = {int(table.index[int(row)]): float(cell["after"]) for row, cell in cells.items()}
+        state.edited_minutes.change(edits | typed)
+
     config: dict[str, Any] = {
         "name": "Player",
         "before": st.column_config.NumberColumn("Before", format="%.1f"),
         "after": st.column_config.NumberColumn(
-            "After (edit me)", min_value=0, max_value=most, format="%.1f", required=True
+            "After (edit me)", min_value=0, max_value=longest, format="%.1f", required=True
         ),
     }
-    edited: Any = st.data_editor(
-        table.assign(after=start), column_config=config, disabled=["name", "before"], hide_index=True, key=scope
+    st.data_editor(
+        table.assign(after=after),
+        column_config=config,
+        disabled=["name", "before"],
+        hide_index=True,
+        key=key,
+        on_change=keep_edits,
     )
-    after = edited.after
-    remember("edits", ",".join(f"{player}:{value:g}" for player, value in after[after != table.after].items()))
     return after
 
 
 def trade(scenario: Scenario) -> None:
     lab, roster, (left, right) = scenario.lab, scenario.lab.roster(scenario.team), st.columns(2)
     with left:
-        leaving = choose_many(
-            "Traded away or absent", roster, "leaving", roster[:1], scenario.option, scope=scenario.team
-        )
+        leaving = choose_many(scenario.state.leaving, "Traded away or absent", roster, roster[:1], scenario.option)
     with right:
         outsiders = [player for player in scenario.everyone if player not in roster]
-        joining = choose_many("Joining", outsiders, "joining", name=scenario.option, scope=scenario.team)
+        joining = choose_many(scenario.state.joining, "Joining", outsiders, name=scenario.option)
     before = scaled(lab.team_minutes(scenario.team), lab.league)
     after = moved(before, leaving, lab.usual_minutes(joining))
     table = pd.DataFrame({"name": lab.names[after.index], "before": before, "after": after}).fillna(0).round(1)
@@ -55,9 +63,7 @@ def trade(scenario: Scenario) -> None:
     summary, (editor, figures) = st.container(), st.columns([2, 3], gap="large")
     with editor:
         st.markdown("**Minutes a game**")
-        edited = _edited_minutes(
-            scenario, table, f"minutes {scenario.runs[scenario.model].season} {scenario.team} {leaving} {joining}"
-        )
+        edited = _edited_minutes(scenario, table)
         st.caption(f"These add up to {edited.sum():.0f}, and are scaled to {5 * lab.league.minutes:g}.")
     rows = outlook(scenario.scorer(), table.before, edited, lab.league)
     change = rows.loc["change"]

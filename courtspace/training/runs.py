@@ -4,9 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from courtspace import access, actions, leaderboard, widgets
+from courtspace.controls import choose
 from courtspace.frame import link
+from courtspace.page_states import TrainingState
 from courtspace.view import View
-from courtspace.widgets import choose, errors_shown, plain
+from courtspace.widgets import errors_shown, plain
 from modeling import results
 from modeling.jobs.queue import Job
 from modeling.jobs.request import is_current
@@ -66,8 +68,9 @@ def job_results(view: View, job: Job) -> None:
 def _edit(view: View, run: Run) -> None:
     with st.form(f"describe-{run.run_id}", border=False):
         left, right = st.columns([1, 2])
-        name = left.text_input("Name", run.name, LONGEST_NAME, help="Pages show it in place of the settings.")
-        note = right.text_input("Note", run.note, LONGEST_NOTE)
+        hint = "Pages show it in place of the settings."
+        name = left.text_input("Name", run.name, LONGEST_NAME, f"name-{run.run_id}-{run.name}", help=hint)
+        note = right.text_input("Note", run.note, LONGEST_NOTE, f"note-{run.run_id}-{run.note}")
         if st.form_submit_button("Save"):
             with errors_shown():
                 actions.describe_run(view.workspace, run.run_id, name, note)
@@ -79,7 +82,7 @@ def _edit(view: View, run: Run) -> None:
             st.rerun()
 
 
-def show(view: View) -> None:
+def show(view: View, state: TrainingState) -> None:
     runs = {run.run_id: run for run in view.runs if run.model in MODELS}
     seasons = {run.season for run in runs.values()}
     defaults = {results.default_run(view.runs, season, family) for season in seasons for family in DEFAULTS}
@@ -96,8 +99,8 @@ def show(view: View) -> None:
     )
     titles = dict(zip(rows.run_id, rows.label + ", " + rows.season + ", " + rows.finished))
     with st.container(border=True):
-        run = runs[choose("Look at one run", list(runs), "run", name=titles.__getitem__)]
+        run = runs[choose(state.inspected_run, "Look at one run", list(runs), name=titles.__getitem__)]
         if is_current(run):
-            verdict(view, run, "chosen")
+            verdict(view, run, f"chosen-{run.run_id}")
         if access.is_editor():
             _edit(view, run)

@@ -19,8 +19,8 @@ def forecaster(workspace: Workspace, run: Run) -> Forecaster:
     return Forecaster(rotations, states, run.summary)
 
 
-def past_games(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFrame:
-    """Each forecast game with its result and, where there is one, the home margin that the `line` expected."""
+def past_games(workspace: Workspace, chosen: Sequence[Run], team_id: int | None = None) -> pd.DataFrame:
+    """Each forecast game (of one team, if it is given) with its result and the home margin of any betting `line`."""
     forecasts = pooled(workspace, chosen, "game_scores").drop_duplicates("game_id")  # the first seed's
     if "expected_margin" not in forecasts:
         chance = forecasts.probability.clip(0.001, 0.999)
@@ -31,13 +31,15 @@ def past_games(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFrame:
         .query("kind == 'spread'")
         .set_index("game_id")
     )
-    return league.results(workspace).merge(forecasts).join(spreads.away.rename("line"), on="game_id")
+    games = league.results(workspace)
+    if team_id is not None:
+        games = games[(games.home_team_id == team_id) | (games.away_team_id == team_id)]
+    return games.merge(forecasts).join(spreads.away.rename("line"), on="game_id")
 
 
-def against_the_line(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFrame:
-    return betting_record(
-        past_games(workspace, chosen), league.outside_forecasts(workspace, [run.season for run in chosen])
-    )
+def against_the_line(workspace: Workspace, chosen: Sequence[Run], team_id: int | None = None) -> pd.DataFrame:
+    lines = league.outside_forecasts(workspace, [run.season for run in chosen])
+    return betting_record(past_games(workspace, chosen, team_id), lines)
 
 
 def upcoming_games(workspace: Workspace, run: Run, most: int = 120) -> pd.DataFrame:

@@ -47,8 +47,31 @@ def rating_paths(workspace: Workspace, run: Run) -> pd.DataFrame:
     return with_interval(load_table(workspace, run.run_id, "rating_paths"))
 
 
+def rated_through(workspace: Workspace, run: Run) -> pd.Timestamp | None:
+    """The date of the last game that a run's final ratings have seen. None if its games are no longer loaded."""
+    scored = load_table(workspace, run.run_id, "game_scores").game_id
+    games = league.results(workspace)
+    dates = games.game_date[games.game_id.isin(scored.unique()) & (games.game_type == "regular")]
+    return dates.max() if len(dates) else None
+
+
+def across_models_on(workspace: Workspace, chosen: Sequence[Run], day: pd.Timestamp) -> pd.DataFrame:
+    """Every player's rating on the morning of `day`, under each of the runs that follow ratings through time.
+
+    A run that has no update on that day gives its latest before it, and its label says so.
+    """
+    tables = []
+    for run in chosen:
+        if "rating_paths" in table_names(workspace, run.run_id):
+            paths = rating_paths(workspace, run)
+            latest = paths.date[paths.date <= day].max()
+            name = label(run) if latest == day or pd.isna(latest) else f"{label(run)}, on {latest:%Y-%m-%d}"
+            tables.append(paths[paths.date == latest].assign(label=name, run_id=run.run_id))
+    return pd.concat(tables)
+
+
 def across_models(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFrame:
-    """Every player's rating under each run, with its interval or its range over seeds."""
+    """Every player's final rating under each run, with its interval or its range over seeds."""
     tables = []
     for run in chosen:
         table = with_interval(load_table(workspace, run.run_id, "player_ratings")).assign(label=label(run))

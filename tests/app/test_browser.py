@@ -1,6 +1,7 @@
 """Whole tasks, in a real browser."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -11,8 +12,9 @@ from feeds import random_game, write_games
 from leagues import SEASON
 from playwright.sync_api import expect
 from processes import wait_for
-from sources import SCHEDULE, game_path, schedule
+from sources import SCHEDULE, game_path, schedule, season_archive
 
+from modeling.ingest.sources import available_seasons
 from modeling.jobs.importing import import_paths
 from modeling.jobs.queue import Queue
 from modeling.jobs.request import Request
@@ -162,6 +164,58 @@ def test_load_seasons_then_upload_map_import_and_undo(workspace, site, tmp_path)
         expect(finding).to_contain_text("12 games")
         pick(page, "Open another", workspace.path.stem)
         expect(page.get_by_text("Simulated league")).to_be_visible()
+
+
+def test_one_action_is_one_entry_in_the_history_and_back_undoes_it(workspace):
+    train(workspace, Request("ridge", SEASON))
+    with serve(workspace) as (url, _), tab() as page:
+        finding, seen = page.get_by_role("heading", level=5), []
+
+        def arrive(link):
+            expect(page).to_have_url(re.compile(link))
+            settle(page)
+            seen.append((page.url, finding.inner_text()))
+            assert page.evaluate("history.length") == 1 + len(seen)  # a tab begins with a blank page
+
+        page.goto(url)
+        arrive("runs=")
+        go(page, "Lineup Lab")
+        arrive("Lineup_Lab.*runs=")
+        page.get_by_role("radio", name="Trade or absence").click()
+        arrive("question=trade")
+        minutes = page.get_by_test_id("stDataFrame").first.bounding_box()
+        page.mouse.dblclick(minutes["x"] + minutes["width"] - 40, minutes["y"] + 50, delay=100)
+        page.locator(".gdg-input").fill("17")
+        page.keyboard.press("Enter")
+        arrive("edits=.*17")
+        assert seen[-1][1] != seen[-2][1]
+        page.get_by_role("radio", name="Swap").click()
+        arrive("question=swap")
+        page.get_by_role("radio", name="Trade or absence").click()
+        arrive("question=trade")
+        assert seen[-1][1] == seen[-3][1]
+
+        for link, said in reversed(seen[:-1]):
+            page.go_back()
+            expect(finding).to_have_text(said)
+            expect(page).to_have_url(link)
+        page.go_forward()
+        expect(finding).to_have_text(seen[1][1])
+
+
+def test_after_the_first_load_home_shows_the_newest_season(empty, workspace, site, tmp_path):
+    shutil.copy(workspace.path, empty.demo.path)
+    *_, newest = seasons = available_seasons("nba")[-3:]
+    for season in seasons:
+        site.files |= season_archive(tmp_path, season)
+    with serve(empty) as (url, _), tab(height=2000) as page:
+        page.goto(url)
+        page.get_by_role("button", name="Load NBA seasons").click()
+        expect(page.get_by_role("heading", level=5)).to_contain_text(re.compile(f"(Celtics|Knicks) lead {newest}"))
+        expect(page.get_by_text("Highest-rated players")).to_be_visible()
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        expect(page.get_by_role("combobox", name="Season")).to_have_value(newest)
+        expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
 
 def test_a_crowd_reads_during_a_retrain_and_an_import(tmp_path, empty):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from leagues import SEASON, spoil
 from processes import wait_for
-from visits import headline, press, visit
+from visits import headline, picked, press, texts, visit
 
 from courtspace import actions
 from courtspace.frame import PAGES
@@ -61,20 +61,27 @@ def test_a_link_reopens_the_same_map(trained, parameters):
     "query",
     [
         *("family=game", "cohort=preseason", "view=pair&by=team", "view=pair&family=game&by=matchup"),
-        *("view=inside&run=additive (full), 2024-25", "view=inside&run=ridge (full), 2024-25"),
         *("view=interactions", "view=inside&family=game", "view=claims&family=game"),
     ],
 )
 def test_other_views_of_the_comparison(trained, query):
     app = visit(trained, "Model Comparison", **dict(parse_qsl(query)))
     assert headline(app) and len(app.dataframe) and not app.error
+    assert set(parse_qsl(query)) <= set(app.query_params.items())  # or a default would have taken its place
+
+
+@pytest.mark.parametrize(("model", "setting"), [("additive", "learning rate"), ("ridge", "penalty")])
+def test_a_link_opens_the_inside_of_its_run(trained, model, setting):
+    (run,) = (run for run in list_runs(trained) if (run.model, run.preset) == (model, "full"))
+    app = visit(trained, "Model Comparison", view="inside", run=run.run_id)
+    assert picked(app, "Run") == f"{model} (full), {SEASON}" and f"folds chose {setting}" in texts(app)
 
 
 @pytest.mark.parametrize("question", ["replace", "best", "real", "splits", "shapley", "trade", "check"])
 @pytest.mark.parametrize("model", ["dynamic", "transformer"])
 def test_every_question_in_the_lab_has_an_answer_that_its_link_reopens(trained, question, model):
     app = visit(trained, "Lineup Lab", question=question, model=model, team="2")
-    assert not app.error
+    assert not app.error and (picked(app, "Model"), app.query_params["question"]) == (model, question)
     assert headline(visit(trained, "Lineup Lab", **app.query_params)) == headline(app)
 
 
@@ -131,13 +138,13 @@ def test_a_name_with_markup_stays_text_on_every_page(workspace):
     shown = ""
     for title, parameters in visits:
         app = visit(workspace, title, **parameters)
-        texts = [
+        prose = [
             each.value for kind in ("markdown", "caption", "info", "warning", "subheader") for each in app.get(kind)
         ]
         charts = [json.dumps(json.loads(chart.proto.spec)) for chart in app.get("plotly_chart")]
-        assert not app.error and not [text for text in texts if "**y**" in text], title
-        assert not [text for text in texts + charts if "<b>x</b>" in text], title
-        shown += "".join(texts)
+        assert not app.error and not [text for text in prose if "**y**" in text], title
+        assert not [text for text in prose + charts if "<b>x</b>" in text], title
+        shown += "".join(prose)
     assert plain(name) in shown
 
 
@@ -147,14 +154,14 @@ def test_the_form_of_every_model_gives_back_its_preset(trained, preset, monkeypa
     monkeypatch.setattr(actions, "submit", lambda queue, work: asked.append(work))
     app = press(visit(trained, "Training", models=",".join(MODELS), preset=preset), "Train")
     assert asked[0].requests == [Request(model, SEASON, preset) for model in MODELS]
-    app.text_input(f"ridge {preset} penalties").set_value("10, 20")
-    app.number_input(f"elo {preset} step").set_value(8)
+    app.text_input("ridge.penalties").set_value("10, 20")
+    app.number_input("elo.step").set_value(8)
     press(app, "Train")
     assert [request.changes for request in asked[1].requests if request.changes] == [
         {"penalties": [10, 20]},
         {"step": 8},
     ]
-    assert "greater than" in app.text_input(f"ridge {preset} penalties").set_value("-1").run().error[0].value
+    assert "greater than" in app.text_input("ridge.penalties").set_value("-1").run().error[0].value
 
 
 def test_one_button_brings_everything_stale_up_to_date(workspace):
