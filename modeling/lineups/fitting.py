@@ -12,22 +12,34 @@ from torch import Tensor, nn
 from modeling.lineups.networks import NETWORKS, predict_parts
 from modeling.lineups.sample import Rows
 from modeling.lineups.search import Fitted, Order
-from modeling.training.loop import Problem, Schedule, mixed_precision, seeded, train
+from modeling.training.loop import (
+    Diverged,
+    Problem,
+    Schedule,
+    mixed_precision,
+    require_finite,
+    seeded,
+    train,
+    try_members,
+)
 
 CONTEXTS = 32  # matchups into which each player is put, at each end, to rate him
+MOST_POINTS = 100  # a possession; a network that predicts more has diverged, although its numbers are still finite
 
 
 def fit_network(order: Order) -> Fitted:
     with seeded(order.seed, order.settings.device) as device:
-        return _fit(order, device)
+        problem, schedule = _set_up(order, device)
+        return _describe(order, problem.network, train(problem, schedule))
 
 
 def try_network(order: Order) -> pd.DataFrame:
-    """A trial's curves."""
-    return fit_network(order).curves
+    """A trial's curves, without the candidates that diverged."""
+    with seeded(order.seed, order.settings.device) as device:
+        return try_members(*_set_up(order, device))
 
 
-def _fit(order: Order, device: torch.device) -> Fitted:
+def _set_up(order: Order, device: torch.device) -> tuple[Problem, Schedule]:
     data, settings = order.data, order.settings
     stacked = {"members": len(order.candidates)} if len(order.candidates) > 1 else {}
     network = NETWORKS[order.network](len(data.known), **stacked).to(device)
@@ -59,20 +71,39 @@ def _fit(order: Order, device: torch.device) -> Fitted:
         return (additive.float() + residual - target).square() @ weight + floor
 
     def validate(rows: Rows) -> Tensor:
-        return torch.from_numpy(rows.mse(predict_parts(network, data.known.encode(rows.players), rows.sign).sum(0)))
+        parts = predict_parts(network, data.known.encode(rows.players), rows.sign)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return torch.from_numpy(np.where(_is_plausible(parts), rows.mse(parts.sum(0)), np.inf))
 
     rates, decays = zip(*order.candidates)
     stop_on = order.validation
     schedule = Schedule(rates, decays, order.epochs, None if stop_on is None else settings.patience, undecayed=free)
-    curves = train(Problem(network, batches, loss, None if stop_on is None else partial(validate, stop_on)), schedule)
-    fitted = Fitted(curves, sum(parameter.numel() for parameter in network.parameters()))
-    if stop_on is not data.test:  # a trial leaves only its curves
-        weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-        fitted.weights = weights | {"player_ids": data.known.ids}
-        fitted.test_parts = predict_parts(network, data.known.encode(data.test.players), data.test.sign)[:, 0]
+    return Problem(network, batches, loss, None if stop_on is None else partial(validate, stop_on)), schedule
+
+
+def _is_plausible(parts: np.ndarray) -> np.ndarray:
+    """By member, whether all its predictions, shaped (2, members, rows), are numbers of a possible size."""
+    return (np.abs(parts) <= MOST_POINTS).all(axis=(0, 2))
+
+
+def _describe(order: Order, network: nn.Module, curves: pd.DataFrame) -> Fitted:
+    """A trained network's weights and predictions."""
+    data = order.data
+
+    def predict(rows: Rows) -> np.ndarray:
+        parts = predict_parts(network, data.known.encode(rows.players), rows.sign)
+        if not _is_plausible(parts).all():
+            raise Diverged
+        return parts[:, 0]
+
+    weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+    parameters = sum(parameter.numel() for parameter in network.parameters())
+    fitted = Fitted(curves, parameters, weights | {"player_ids": data.known.ids})
+    fitted.test_parts = predict(data.test)
     if order.describes:
-        fitted.training_parts = predict_parts(network, players, rows.sign)[:, 0]
-        fitted.effects = _player_effects(network, players, rows, len(data.known))
+        players = data.known.encode(data.training.players)
+        fitted.training_parts = predict(data.training)
+        fitted.effects = require_finite(_player_effects(network, players, data.training, len(data.known)))
     return fitted
 
 

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import Splits, Stage, split_season
 from modeling.lineups.linear import LinearFit
 from modeling.lineups.outputs import (
@@ -79,11 +80,11 @@ class Order:
 
 @dataclass
 class Fitted:
-    """A trial fills in only the first two, and a refit the last two only if it `describes`."""
+    """A trained network. The last two are filled in only if its order `describes`."""
 
     curves: pd.DataFrame
     parameters: int
-    weights: Arrays = field(default_factory=dict)
+    weights: Arrays
     test_parts: np.ndarray = field(init=False)  # (2, rows)
     training_parts: np.ndarray = field(init=False)
     effects: np.ndarray = field(init=False)  # (2, players): points a possession with him on offense, and on defense
@@ -101,6 +102,7 @@ def search_and_refit(
         chosen = result.tables["candidates"].query("winner")[CANDIDATE]
         latest = result.tables["trials"].merge(chosen).set_index("fold").best_epoch[splits.folds[-1].name]
         winner, epochs = tuple(chosen.iloc[0]), int(latest)
+        result.summary = _note_on_diverged(candidates, result.tables["candidates"])
 
     orders = [
         Order(
@@ -119,7 +121,7 @@ def search_and_refit(
     curves = [_label_curves(order, refit.curves) for order, refit in zip(orders, refits)]
     result.tables["curves"] = pd.concat([result.tables.get("curves"), *curves])
     result.weights = {f"{order.data.stage.name}/{order.seed}": refit.weights for order, refit in zip(orders, refits)}
-    result.summary = {
+    result.summary |= {
         "network": network,
         "chosen": {**dict(zip(CANDIDATE, winner)), "epochs": epochs},
         "seeds": list(settings.seeds),
@@ -169,10 +171,23 @@ def _search(
     ]
     tried = run_all("modeling.lineups.fitting:try_network", [(order,) for order in orders], progress, "Trial")
     curves = pd.concat(map(_label_curves, orders, tried), ignore_index=True)
+    # A trial that diverged has no curve. Its candidate is out, or it would be judged on its other folds alone.
+    curves = curves[curves.groupby(CANDIDATE).stage.transform("nunique") == len(folds)]
+    if curves.empty:
+        raise CourtspaceError("Training diverged with every candidate. Lower the learning rates or the weight decays.")
     trials = curves[curves.best].rename(columns={"stage": "fold", "epoch": "best_epoch", "validation_loss": "mse"})
     sizes = {fold.stage.name: fold.test.weight.sum() for fold in folds}
     trials = trials[["fold", *CANDIDATE, "best_epoch", "mse"]].assign(possessions=trials.fold.map(sizes))
     return {"curves": curves, "trials": trials, "candidates": choose_winner(trials, CANDIDATE)}
+
+
+def _note_on_diverged(candidates: list[tuple[float, float]], finished: pd.DataFrame) -> dict[str, str]:
+    """The summary's note on the candidates that left the search, if any did."""
+    kept = set(finished[CANDIDATE].itertuples(index=False, name=None))
+    lost = [
+        f"learning rate {rate:g} with weight decay {decay:g}" for rate, decay in candidates if (rate, decay) not in kept
+    ]
+    return {"note": f"These candidates diverged and were left out of the search: {'; '.join(lost)}."} if lost else {}
 
 
 def _label_curves(order: Order, curves: pd.DataFrame) -> pd.DataFrame:

@@ -1,9 +1,10 @@
 """The network that predicts a home win from the two teams and their form, as a stack of seeds.
 
-Every tensor leads with the member, and activations are (members, units, games).
+Every tensor leads with the member, and activations are (members, units, games). Each member draws its
+initial weights, its dropout and its order of games from its own seed, so it trains as it would alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,8 @@ from torch.nn import functional
 
 from modeling.teams.embeddings import GameData, Trained
 from modeling.teams.settings import GameNetworkSettings
-from modeling.training.loop import Problem, Schedule, seeded, train
-from modeling.training.ops import dropout
+from modeling.training.loop import Problem, Schedule, require_finite, seed_generators, seeded, train
+from modeling.training.ops import stacked_dropout, stacked_normal, stacked_uniform
 
 UNITS, DROPOUT, EMBEDDING_SPREAD = (128, 64), 0.3, 0.01
 
@@ -22,11 +23,11 @@ UNITS, DROPOUT, EMBEDDING_SPREAD = (128, 64), 0.3, 0.01
 class Dense(nn.Module):
     """A `Linear` for each member, started as the stock one is."""
 
-    def __init__(self, members: int, inputs: int, outputs: int) -> None:
+    def __init__(self, generators: Sequence[torch.Generator], inputs: int, outputs: int) -> None:
         super().__init__()
         bound = inputs**-0.5
-        self.weight = nn.Parameter(torch.empty(members, outputs, inputs).uniform_(-bound, bound))
-        self.bias = nn.Parameter(torch.empty(members, outputs, 1).uniform_(-bound, bound))
+        self.weight = nn.Parameter(stacked_uniform(generators, bound, outputs, inputs))
+        self.bias = nn.Parameter(stacked_uniform(generators, bound, outputs, 1))
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.baddbmm(self.bias, self.weight, x)
@@ -38,13 +39,13 @@ class Block(nn.Module):
     mean: Tensor
     variance: Tensor
 
-    def __init__(self, members: int, inputs: int, outputs: int) -> None:
+    def __init__(self, generators: Sequence[torch.Generator], inputs: int, outputs: int) -> None:
         super().__init__()
-        self.dense = Dense(members, inputs, outputs)
-        self.scale, self.shift = (
-            nn.Parameter(torch.ones(members, outputs)),
-            nn.Parameter(torch.zeros(members, outputs)),
-        )
+        members = len(generators)
+        self.generators = generators
+        self.dense = Dense(generators, inputs, outputs)
+        self.scale = nn.Parameter(torch.ones(members, outputs))
+        self.shift = nn.Parameter(torch.zeros(members, outputs))
         self.register_buffer("mean", torch.zeros(members * outputs))
         self.register_buffer("variance", torch.ones(members * outputs))
 
@@ -54,21 +55,24 @@ class Block(nn.Module):
         normed = functional.batch_norm(
             channels, self.mean, self.variance, self.scale.flatten(), self.shift.flatten(), self.training
         )
-        return dropout(normed.view(x.shape).relu(), DROPOUT * self.training)
+        return stacked_dropout(normed.view(x.shape).relu(), DROPOUT if self.training else 0, self.generators)
 
 
 class GameNetwork(nn.Module):
     """Teams enter one-hot, or through one shared table when there is a `width`. Players' vectors are optional."""
 
-    def __init__(self, members: int, teams: int, features: int, width: int | None, players: int = 0) -> None:
+    def __init__(self, seeds: Sequence[int], teams: int, features: int, width: int | None, players: int = 0) -> None:
         super().__init__()
+        self.generators = generators = seed_generators(seeds)
 
         def table(rows: int) -> nn.Parameter | None:
-            return nn.Parameter(torch.randn(members, rows, width) * EMBEDDING_SPREAD) if width and rows else None
+            return nn.Parameter(stacked_normal(generators, rows, width) * EMBEDDING_SPREAD) if width and rows else None
 
         self.teams, self.players = table(teams), table(players)
         inputs = features + 2 * (width or teams) * (2 if players else 1)
-        self.body = nn.Sequential(Block(members, inputs, UNITS[0]), Block(members, *UNITS), Dense(members, UNITS[1], 1))
+        self.body = nn.Sequential(
+            Block(generators, inputs, UNITS[0]), Block(generators, *UNITS), Dense(generators, UNITS[1], 1)
+        )
 
     def forward(self, features: Tensor, teams: Tensor, shares: Tensor | None = None) -> Tensor:
         """Logits from features (members, games, n), one-hot teams and minute shares (members, games, 2, n)."""
@@ -92,7 +96,7 @@ def train_network(
     """The trained stack, a member for each seed, and its curves."""
     members = len(settings.seeds)
     players = 0 if data.shares is None else data.shares.shape[2]
-    network = GameNetwork(members, data.teams.shape[2], data.features.shape[1], width, players).to(device)
+    network = GameNetwork(settings.seeds, data.teams.shape[2], data.features.shape[1], width, players).to(device)
     inputs = [torch.tensor(array, device=device) for array in data.inputs]
     won = torch.tensor(data.won, dtype=torch.float32, device=device)
     shufflers = [np.random.default_rng(seed) for seed in settings.seeds]
@@ -107,9 +111,8 @@ def train_network(
         return log_loss(network(*batch), won[rows]).mean(1)
 
     def validate() -> Tensor:
-        return log_loss(logits(network, data, data.split.validation), won[np.flatnonzero(data.split.validation)]).mean(
-            1
-        )
+        held_out = data.split.validation
+        return log_loss(logits(network, data, held_out), won[np.flatnonzero(held_out)]).mean(1)
 
     rates, decays = [settings.learning_rate] * members, [settings.weight_decay] * members
     schedule = Schedule(rates, decays, settings.epochs, settings.patience, halve_after=5, decoupled=False, clip=1)
@@ -127,6 +130,6 @@ def logits(network: GameNetwork, data: GameData, games: np.ndarray) -> Tensor:
 def fit_stack(data: GameData, settings: GameNetworkSettings, width: int | None) -> Trained:
     with seeded(settings.seeds[0], settings.device) as device:
         network, curves = train_network(data, settings, width, device)
-        chances = logits(network, data, data.split.test).sigmoid().cpu().numpy()
+        chances = require_finite(logits(network, data, data.split.test).sigmoid().cpu().numpy())
     weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
     return Trained(chances, curves, weights, sum(p[0].numel() for p in network.parameters()))

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from modeling.teams.network import EMBEDDING_SPREAD, GameNetwork, log_loss, train_network
 from modeling.teams.settings import TransferSettings
 from modeling.teams.transfer import SEASON_STEP, Walk
-from modeling.training.loop import Problem, Schedule, seeded, train
-from modeling.training.ops import lookup
+from modeling.training.loop import Problem, Schedule, require_finite, seeded, train
+from modeling.training.ops import lookup, stacked_normal
 
 FACTORS = np.linspace(0, 1, 11)
 USUAL_FACTOR = 0.6  # when only one earlier season is loaded, so that none can be chosen
@@ -34,7 +34,7 @@ def walk_season(walk: Walk, settings: TransferSettings) -> tuple[np.ndarray, flo
         factor = float(min(FACTORS, key=early_loss)) if walk.early.any() else USUAL_FACTOR
         keys, teams = np.unique(walk.keys[test], return_inverse=True)
         warm = last_seasons(keys)
-        cold = (torch.randn(SEASON_STEP, settings.width) * EMBEDDING_SPREAD)[keys % SEASON_STEP]
+        cold = EMBEDDING_SPREAD * stacked_normal(network.generators, SEASON_STEP, settings.width)[0, keys % SEASON_STEP]
         spread = torch.linalg.matrix_norm(learned - learned.mean(0), 2).item() / len(learned) ** 0.5
         rows = np.flatnonzero(test)
         starts = torch.stack([cold, warm, factor * warm])
@@ -73,4 +73,4 @@ def _refit(
 
     if len(game):
         train(Problem(moves, lambda: range(REFIT_STEPS), loss), Schedule([0.05], [0], epochs=1))
-    return logits(latest, np.arange(len(won))).sigmoid().detach().numpy()
+    return require_finite(logits(latest, np.arange(len(won))).sigmoid().detach().numpy())

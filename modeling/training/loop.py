@@ -20,6 +20,15 @@ from modeling.training.task import Device
 
 logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
 
+CURVE_COLUMNS = {"member": int, "epoch": int, "training_loss": float, "validation_loss": float}
+
+
+class Diverged(CourtspaceError):
+    """Training ran away, and left nothing that may be stored."""
+
+    def __init__(self, message: str = "Training diverged. Lower the learning rate or the weight decay.") -> None:
+        super().__init__(message)
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -66,11 +75,40 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=native)
 
 
+def seed_generators(seeds: Sequence[int]) -> list[torch.Generator]:
+    """A source of random numbers for each member of a stack, so that none depends on which others it trains with."""
+    return [torch.Generator().manual_seed(seed) for seed in seeds]
+
+
 def train(problem: Problem, schedule: Schedule) -> pd.DataFrame:
     """Train in place and return the curves: member, epoch, training_loss, validation_loss, best.
 
-    With validation each member is left as it was at its best epoch, and otherwise at its last.
+    With validation each member is left as it was at its best epoch, and otherwise at its last. A member has
+    diverged once its losses or weights are not finite. It stops there, and its curve ends with the epoch before.
+    That is an error unless validation has a best epoch to go back to.
     """
+    loop = _run(problem, schedule)
+    recovered = (loop.best_epoch > 0) & (problem.validate is not None)
+    if (loop.diverged & ~recovered).any():
+        raise Diverged
+    return loop.curve_table()
+
+
+def try_members(problem: Problem, schedule: Schedule) -> pd.DataFrame:
+    """As `train`, for the candidates of a search: one that diverges is no error, and is left out of the curves."""
+    loop = _run(problem, schedule)
+    curves = loop.curve_table()
+    return curves[~loop.diverged[curves.member]]
+
+
+def require_finite(values: np.ndarray) -> np.ndarray:
+    """A trained network's outputs, which can overflow even when its weights are finite."""
+    if not np.isfinite(values).all():
+        raise Diverged
+    return values
+
+
+def _run(problem: Problem, schedule: Schedule) -> "_Loop":
     device = next(problem.network.parameters()).device
     loop = _Loop(problem, schedule)
     with warnings.catch_warnings():
@@ -78,10 +116,7 @@ def train(problem: Problem, schedule: Schedule) -> pd.DataFrame:
         trainer = lightning.Trainer(accelerator=device.type, devices=1, max_epochs=schedule.epochs, barebones=True)
         trainer.fit(loop, _Epochs(problem.batches))
     problem.network.to(device).eval()
-    curves = pd.DataFrame(loop.curves, columns=["member", "epoch", "training_loss", "validation_loss"])
-    if not np.isfinite(curves.groupby("member").training_loss.first(skipna=False)).all():
-        raise CourtspaceError("Training diverged. Lower the learning rate.")
-    return curves.assign(best=curves.epoch == loop.best_epoch[curves.member])
+    return loop
 
 
 @dataclass
@@ -98,7 +133,7 @@ class _Loop(lightning.LightningModule):
         self.problem, self.schedule, self.network = problem, schedule, problem.network.train()
         members = len(schedule.rates)
         self.active, self.best_loss = np.ones(members, bool), np.full(members, np.inf)
-        self.best_epoch = np.zeros(members, int)
+        self.best_epoch, self.diverged = np.zeros(members, int), np.zeros(members, bool)
         self.losses: list[list[float]] = []
         self.curves: list[tuple[int, int, float, float]] = []
 
@@ -121,14 +156,20 @@ class _Loop(lightning.LightningModule):
     def on_train_epoch_end(self) -> None:
         epoch, plan = self.current_epoch + 1, self.schedule
         training, self.losses = np.mean(self.losses, axis=0), []
-        validation, gained = np.full(len(training), np.nan), self.active
+        validation = np.full(len(training), np.nan)
+        finite = np.isfinite(training) & self._has_finite_state()
         if self.problem.validate:
             self.network.eval()
             validation = self.problem.validate().cpu().numpy()
             self.network.train()
-            gained = self.active & (validation < self.best_loss)
-        self.curves += [(k, epoch, training[k], validation[k]) for k in np.flatnonzero(self.active).tolist()]
-        losses.report(epoch, training[self.active].min(), validation[self.active].min())
+            finite &= np.isfinite(validation)
+        self.diverged |= self.active & ~finite
+        self.active = self.active & finite
+        if self.active.any():
+            self.curves += [(k, epoch, training[k], validation[k]) for k in np.flatnonzero(self.active).tolist()]
+            losses.report(epoch, training[self.active].min(), validation[self.active].min())
+
+        gained = self.active & (validation < self.best_loss) if self.problem.validate else self.active
         self.best_loss[gained], self.best_epoch[gained] = validation[gained], epoch
         members = torch.tensor(gained, device=self.device)
         for best, now in zip(self.best_state, self.state):
@@ -139,8 +180,17 @@ class _Loop(lightning.LightningModule):
             self.adam.rates[torch.tensor((waited > 0) & (waited % plan.halve_after == 0))] /= 2
         if plan.patience:
             self.active = self.active & (waited < plan.patience)
-            self.trainer.should_stop = not self.active.any()
+        self.trainer.should_stop = not self.active.any()
+
+    def _has_finite_state(self) -> np.ndarray:
+        """By member. An epoch's losses do not tell, since its last step comes after the last of them."""
+        finite = [tensor.view(len(self.active), -1).isfinite().all(1) for tensor in self.state]
+        return torch.stack(finite).all(0).cpu().numpy()
 
     def on_train_end(self) -> None:
         for best, now in zip(self.best_state, self.state):
             now.copy_(best)
+
+    def curve_table(self) -> pd.DataFrame:
+        curves = pd.DataFrame(self.curves, columns=list(CURVE_COLUMNS)).astype(CURVE_COLUMNS)
+        return curves.assign(best=curves.epoch == self.best_epoch[curves.member])

@@ -1,5 +1,6 @@
 """Operations whose stock versions take most of a training step on a CPU."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -46,10 +47,34 @@ def _masks(rate: float, size: int, dtype: torch.dtype, device: torch.device) -> 
     return (kept / (1 - rate)).to(device, dtype)
 
 
+def _pool(rate: float, window: int, like: Tensor) -> Tensor:
+    """Enough masks for a window of that size to start anywhere in the first `MASK_POOL`."""
+    return _masks(rate, MASK_POOL * (2 + window // MASK_POOL), like.dtype, like.device)
+
+
 def dropout(x: Tensor, rate: float) -> Tensor:
     """Dropout whose mask is a random window on a pool drawn once: drawing costs more than the layers do."""
     if not rate:
         return x
-    pool = _masks(rate, MASK_POOL * (2 + x.numel() // MASK_POOL), x.dtype, x.device)
     start = int(torch.randint(MASK_POOL, ()))
-    return x * pool[start : start + x.numel()].view(x.shape)
+    return x * _pool(rate, x.numel(), x)[start : start + x.numel()].view(x.shape)
+
+
+def stacked_dropout(x: Tensor, rate: float, generators: Sequence[torch.Generator]) -> Tensor:
+    """`dropout` for a stack, whose members lead `x`. Each member's own generator places its window."""
+    if not rate:
+        return x
+    window = x.numel() // len(generators)
+    pool = _pool(rate, window, x)
+    starts = [int(torch.randint(MASK_POOL, (), generator=generator)) for generator in generators]
+    return x * torch.cat([pool[start : start + window] for start in starts]).view(x.shape)
+
+
+def stacked_normal(generators: Sequence[torch.Generator], *shape: int) -> Tensor:
+    """Standard normal numbers, shaped (members, *shape), each member's from its own generator."""
+    return torch.stack([torch.randn(shape, generator=generator) for generator in generators])
+
+
+def stacked_uniform(generators: Sequence[torch.Generator], bound: float, *shape: int) -> Tensor:
+    """As `stacked_normal`, for numbers spread evenly from `-bound` to `bound`."""
+    return torch.stack([torch.empty(shape).uniform_(-bound, bound, generator=generator) for generator in generators])

@@ -95,12 +95,12 @@ def test_elo_matches_a_worked_example(data):
 
 @pytest.mark.parametrize(("width", "count"), [(None, 18_689), (15, 15_299)])
 def test_parameter_counts_with_17_features_and_30_teams(width, count):
-    assert sum(parameter.numel() for parameter in GameNetwork(1, 30, 17, width).parameters()) == count
+    assert sum(parameter.numel() for parameter in GameNetwork([17], 30, 17, width).parameters()) == count
 
 
 def test_a_stack_gives_each_member_the_outputs_and_gradients_of_stock_layers(monkeypatch):
     monkeypatch.setattr("modeling.teams.network.DROPOUT", 0)
-    stack, features, teams = GameNetwork(3, 6, 4, 5), torch.randn(3, 32, 4), torch.randint(6, (3, 32, 2))
+    stack, features, teams = GameNetwork([17, 18, 19], 6, 4, 5), torch.randn(3, 32, 4), torch.randint(6, (3, 32, 2))
     logits = stack(features, torch.eye(6)[teams])
     logits.square().sum().backward()
     plain, table = plain_body(14, dropout=0), stack.teams[1].detach().requires_grad_()

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 import torch
 from torch import nn
 
 from modeling.errors import CourtspaceError
-from modeling.training.loop import Problem, Schedule, seeded, train
+from modeling.training.loop import Problem, Schedule, seeded, train, try_members
 from modeling.training.ops import bag_sum, dropout
 from modeling.training.optimizer import StackedAdam
 
@@ -47,6 +48,44 @@ def test_each_member_stops_on_its_own_and_returns_to_its_best_epoch():
 def test_the_rate_halves_after_epochs_without_gain():
     curves, _ = climb(Schedule([1.0], [0], epochs=6, halve_after=2))
     assert curves.validation_loss.tolist() == pytest.approx([0, 1, 2, 2.5, 3, 3.25], abs=1e-4)
+
+
+def spoiled_in_epoch_three(spoil, validated):
+    """As `climb`, for two members. In its third epoch the second one's loss or gradient stops being a number."""
+    network, epochs = nn.ParameterList([torch.zeros(2, 1)]), iter(range(1, 100))
+
+    def loss(_):
+        values, poison = network[0][:, 0] * 1, torch.tensor([0, torch.nan if next(epochs) == 3 else 0])
+        if spoil == "gradient":
+            values.register_hook(lambda gradient: gradient + poison)
+        return -values + (poison if spoil == "loss" else 0)
+
+    return Problem(network, lambda: [0], loss, (lambda: (network[0][:, 0] - 1).abs()) if validated else None)
+
+
+@pytest.mark.parametrize(("spoil", "epochs"), [("loss", 5), ("gradient", 5), ("gradient", 3)])
+def test_without_validation_a_late_divergence_is_an_error_even_on_the_last_step(spoil, epochs):
+    with pytest.raises(CourtspaceError, match="diverged"):
+        train(spoiled_in_epoch_three(spoil, validated=False), Schedule([0.1, 0.1], [0, 0], epochs))
+
+
+def test_with_validation_a_member_that_diverges_returns_to_its_best_epoch_and_the_other_goes_on():
+    problem = spoiled_in_epoch_three("gradient", validated=True)
+    curves = train(problem, Schedule([0.1, 0.1], [0, 0], epochs=5))
+    assert np.isfinite(curves[["training_loss", "validation_loss"]]).all().all()
+    assert problem.network[0].flatten().tolist() == pytest.approx([0.5, 0.2], abs=1e-4)
+
+
+def test_a_member_that_never_has_a_finite_validation_loss_is_an_error():
+    network = nn.ParameterList([torch.zeros(1, 1)])
+    problem = Problem(network, lambda: [0], lambda _: network[0][:, 0], lambda: torch.tensor([torch.nan]))
+    with pytest.raises(CourtspaceError, match="diverged"):
+        train(problem, Schedule([0.1], [0], epochs=2))
+
+
+def test_a_search_leaves_out_a_member_that_diverges():
+    curves = try_members(spoiled_in_epoch_three("gradient", validated=True), Schedule([0.1, 0.1], [0, 0], epochs=5))
+    assert curves.member.tolist() == [0] * 5
 
 
 def test_an_absent_device_is_a_clear_error(monkeypatch):
