@@ -121,6 +121,7 @@ def team_map(
         groups = shade.fillna("Unknown")
         palette = dict(zip(sorted(groups.unique()), SERIES * len(groups)))
         colors = list(groups.map(palette))
+        chart.update_layout(legend_title_text=texts([shade.name])[0])
         for group, color in palette.items():
             chart.add_scatter(name=texts([group])[0], marker={"color": color, "size": 12}, **key)
     return chart.add_trace(_badges(teams, at, colors, chosen)).update_layout(dragmode=False)
@@ -130,7 +131,8 @@ def season_path(
     teams: pd.DataFrame, paths: pd.DataFrame, labels: tuple[str, str], chosen: int, changes: pd.DataFrame
 ) -> go.Figure:
     """Every team moving through the season, with the chosen one's trail. `paths` has team_id, game_date, x and y."""
-    wide = paths.pivot_table(["x", "y"], "game_date", "team_id").ffill().bfill()
+    # The frames begin once every team has a point, so that none is shown where it stood only later.
+    wide = paths.pivot_table(["x", "y"], "game_date", "team_id").ffill().dropna()
     teams = teams[teams.team_id.isin(paths.team_id)]
     dates = wide.index[np.unique(np.linspace(0, len(wide) - 1, PATH_FRAMES).round().astype(int))]
     own = paths[paths.team_id == chosen]

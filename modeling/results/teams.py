@@ -1,8 +1,9 @@
 """Maps, transfer curves and the case study's claims, from stored runs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from modeling.results.catalogue import by_season, pooled
@@ -11,6 +12,7 @@ from modeling.store.workspace import Workspace
 from modeling.teams.claims import Claim, embedding_claims, transfer_claims
 from modeling.teams.curves import Transfer, brier_losses, margin_losses, width_curve
 from modeling.teams.maps import TeamMap, join_seasons
+from modeling.teams.vectors import vectors_of
 
 
 def style_map(workspace: Workspace, run: Run) -> TeamMap:
@@ -21,12 +23,36 @@ def style_map(workspace: Workspace, run: Run) -> TeamMap:
 
 def embedding_map(workspace: Workspace, chosen: Sequence[Run]) -> TeamMap:
     vectors = join_seasons([load_table(workspace, run.run_id, "team_vectors") for run in chosen])
-    return TeamMap.of(vectors, pooled(workspace, chosen, "team_profiles"))
+    return replace(
+        TeamMap.of(vectors, pooled(workspace, chosen, "team_profiles")),
+        training_profiles=pooled(workspace, chosen, "training_profiles"),
+        trained_on={run.season: run.summary["trained_on"] for run in chosen},
+    )
+
+
+@dataclass(frozen=True)
+class SeasonMovement:
+    """How the teams of a `style` run moved in one season."""
+
+    paths: pd.DataFrame  # `vectors` follows its rows
+    vectors: np.ndarray  # each point of a path, in the space of the run's map
+    regimes: pd.DataFrame
+    roster_changes: pd.DataFrame  # around each regime change, the player who matters most first
+
+
+def season_movement(workspace: Workspace, run: Run, season: str) -> SeasonMovement:
+    paths, regimes, roster_changes = (
+        load_table(workspace, run.run_id, name).loc[lambda rows: rows.season == season]
+        for name in ("team_paths", "regimes", "regime_rosters")
+    )
+    projection = load_table(workspace, run.run_id, "path_projection")
+    vectors = paths[projection.effect].to_numpy() @ vectors_of(projection)
+    return SeasonMovement(paths[["team_id", "game_date"]], vectors, regimes, roster_changes)
 
 
 def team_transfer(workspace: Workspace, chosen: Sequence[Run]) -> Transfer:
     games = pooled(workspace, chosen, "transfer_games")
-    return Transfer.of({arm: brier_losses(games, arm) for arm in ("random", "warm", "shrunk")})
+    return _transfer({arm: brier_losses(games, arm) for arm in ("random", "warm", "shrunk")}, chosen)
 
 
 def player_transfer(workspace: Workspace, chosen: Sequence[Run]) -> Transfer | None:
@@ -35,7 +61,11 @@ def player_transfer(workspace: Workspace, chosen: Sequence[Run]) -> Transfer | N
     if not chosen:
         return None
     games = pooled(workspace, chosen, "transfer_players")
-    return Transfer.of({arm: margin_losses(games, arm) for arm in ("ridge", "prior-ridge")})
+    return _transfer({arm: margin_losses(games, arm) for arm in ("ridge", "prior-ridge")}, chosen)
+
+
+def _transfer(losses: dict[str, pd.DataFrame], chosen: Sequence[Run]) -> Transfer:
+    return Transfer.of(losses, max(run.summary["teams"] for run in chosen), [run.season for run in chosen])
 
 
 def transfer_verdicts(workspace: Workspace, chosen: Sequence[Run]) -> list[Claim]:

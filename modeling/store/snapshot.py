@@ -10,7 +10,7 @@ from modeling.store.schema import PACKED_POSSESSIONS
 from modeling.store.workspace import Connection, Workspace, literal
 
 UNREAD = ("units",)  # of a run's tables, by any page
-DECIMALS = {"rating_paths": 2, "new_units": 2, "team_paths": 3, "resampled_vectors": 3}  # more than pages show
+DECIMALS = {"rating_paths": 2, "new_units": 2, "team_paths": 2, "resampled_vectors": 3}  # more than pages show
 KEPT_BITS, WEAKEST = 8, 0.002  # of each covariance, and of the correlations that are kept
 
 

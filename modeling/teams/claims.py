@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from modeling.evaluation.bootstrap import DRAWS, Interval, mean_interval
-from modeling.teams.curves import OPENING_GAMES, brier_losses, by_seed, contrast, opening_gain
+from modeling.teams.curves import brier_losses, by_seed, contrast
 from modeling.teams.maps import TeamMap
 
 EMBEDDING_GAIN, TRANSFER_GAIN = 0.0088, 0.0147  # Brier, as claimed
+OPENING_GAMES = 200  # of the league, over which the transfer's gain is claimed
 ORDERS = 0.5  # the least correlation that counts as ordering teams
 CLUSTERS = 0.05  # the least share of variance, beyond chance, that counts as clustering
 
@@ -53,28 +54,24 @@ def embedding_claims(one_hot: pd.DataFrame, embedding: pd.DataFrame) -> list[Cla
 def transfer_claims(games: pd.DataFrame) -> list[Claim]:
     """Claim 3, from `transfer_games`."""
     gain = brier_losses(games, "random") - brier_losses(games, "warm")
-    statement = f"Last season's embeddings gain {TRANSFER_GAIN} Brier over the first {OPENING_GAMES} games"
-    claims = [
-        Claim(
-            3,
-            statement,
-            "Paired gain of the warm start over the random one",
-            opening_gain(gain),
-            TRANSFER_GAIN,
-        )
-    ]
+    statement = f"Last season's embeddings gain {TRANSFER_GAIN} Brier over the league's first {OPENING_GAMES} games"
+    opening = mean_interval(gain[gain.index <= OPENING_GAMES].to_numpy())
+    claims = [Claim(3, statement, "Paired gain of the warm start over the random one", opening, TRANSFER_GAIN)]
     if fade := contrast(gain, gain.index <= OPENING_GAMES):
-        claims.append(Claim(3, "That gain fades", f"Gain in the first {OPENING_GAMES} games less the gain after", fade))
+        test = f"Gain in the league's first {OPENING_GAMES} games less the gain after"
+        claims.append(Claim(3, "That gain fades", test, fade))
     return claims
 
 
 def structure_claims(team_map: TeamMap, places: pd.DataFrame, season: str) -> list[Claim]:
     """Claim 2, for one season of a map. `places` has each `team_id`'s conference and division."""
     rng = np.random.default_rng(0)
-    rows = np.flatnonzero((team_map.teams.season == season) & team_map.teams.net.notna())
+    statistics = team_map.learned_from
+    when = f" in {team_map.trained_on[season]}" if season in team_map.trained_on else ""
+    rows = np.flatnonzero((statistics.season == season) & statistics.net.notna())
     if len(rows) < 8:
         return []
-    teams = team_map.teams.iloc[rows][["team_id", "net", "pace", "threes"]].merge(places, "left", "team_id")
+    teams = statistics.iloc[rows][["team_id", "net", "pace", "threes"]].merge(places, "left", "team_id")
     vectors = team_map.vectors[rows] - team_map.vectors[rows].mean(0)
     pair = np.stack([vectors @ team_map.axes[:, 0], teams.net])
     direction = np.sign(np.corrcoef(pair)[0, 1])  # an axis has no direction of its own
@@ -82,11 +79,11 @@ def structure_claims(team_map: TeamMap, places: pd.DataFrame, season: str) -> li
     drawn = (drawn - drawn.mean(2, keepdims=True)) / (drawn.std(2, keepdims=True) + 1e-12)
     ordered = Interval.of(abs(np.corrcoef(pair)[0, 1]), direction * drawn.prod(0).mean(1))
     statement = "The first principal component orders teams by strength"
-    claims = [Claim(2, statement, "Correlation with net rating", ordered, ORDERS, ORDERS, "+.2f")]
+    claims = [Claim(2, statement, f"Correlation with net rating{when}", ordered, ORDERS, ORDERS, "+.2f")]
 
     style = 2 * (teams.pace > teams.pace.median()) + (teams.threes > teams.threes.median())
     groups = {
-        "style (pace and three-point rate)": style,
+        f"style (pace and three-point rate{when})": style,
         "division": teams.division,
         "conference": teams.conference,
     }

@@ -1,14 +1,17 @@
 """Transfer and width curves from stored runs. Bands draw both games and seeds again."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from modeling.evaluation.bootstrap import Interval, mean_draws, mean_interval
 
-OPENING_GAMES = 200
-BINS = 8
+STRETCH_TEAM_GAMES = 13  # about how many games each team plays in one stretch of a transfer curve
+STRETCH_LENGTHS = (20, 50, 100, 200, 500, 1000)  # in league games
+FEWEST_SCORED = 10  # games; the interval of a stretch with fewer means nothing
+Verdict = Literal["clear gain", "clear loss", "unclear", "too few games"]
 
 
 def by_seed(table: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
@@ -29,46 +32,87 @@ def margin_losses(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Transfer:
-    """Some arms' losses through a season. The first arm is the cold start, and the second the warm one."""
+class Stretch:
+    """One arm's paired gain over the cold start, from the league's `first_game` of a season to its `last_game`."""
 
-    curves: pd.DataFrame
-    opening: Interval
-    helps_until: int
+    arm: str
+    first_game: int
+    last_game: int
+    games: int  # that were scored, in all seasons
+    loss: Interval
+    gain: Interval
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.games < FEWEST_SCORED:
+            return "too few games"
+        if self.gain.sign == 0:
+            return "unclear"
+        return "clear gain" if self.gain.sign > 0 else "clear loss"
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """Some arms' losses through a season, in stretches of league games. All that is said of them comes from these."""
+
+    stretches: dict[str, list[Stretch]]  # by arm; the first is the cold start, and the second the warm one
+    teams: int
+    seasons: list[str]
 
     @classmethod
-    def of(cls, losses: dict[str, pd.DataFrame]) -> "Transfer":
-        cold, warm, *_ = losses.values()
-        return cls(learning_curves(losses), opening_gain(cold - warm), helps_until(cold - warm))
+    def of(cls, losses: dict[str, pd.DataFrame], teams: int, seasons: list[str]) -> "Transfer":
+        """`losses` has a table of `by_seed` for each arm."""
+        cold = next(iter(losses.values()))
+        stretches: dict[str, list[Stretch]] = {arm: [] for arm in losses}
+        for first, last in _divide_season(int(cold.index.max()), teams):
+            within = (cold.index >= first) & (cold.index <= last)
+            if not within.any():  # no game of this stretch has play-by-play
+                continue
+            for arm, loss in losses.items():
+                level, gain = (mean_interval(values[within].to_numpy()) for values in (loss, cold - loss))
+                stretches[arm].append(Stretch(arm, first, last, int(within.sum()), level, gain))
+        return cls(stretches, teams, seasons)
+
+    @property
+    def warm(self) -> list[Stretch]:
+        return list(self.stretches.values())[1]
+
+    @property
+    def opening(self) -> Stretch:
+        return self.warm[0]
+
+    @property
+    def last_game(self) -> int:
+        return self.warm[-1].last_game
+
+    @property
+    def last_clear_gain(self) -> Stretch | None:
+        """The latest stretch in which some arm clearly beats the cold start; the warm arm's, if it is among them."""
+        clear = [each for arm in self.stretches.values() for each in arm if each.verdict == "clear gain"]
+        return max(clear, key=lambda stretch: stretch.last_game, default=None)
+
+    def team_games(self, league_games: int) -> int:
+        """About how many games a team has played when the league has played that many."""
+        return round(2 * league_games / self.teams)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each arm and stretch."""
+        return pd.DataFrame(
+            {"arm": each.arm, "first_game": each.first_game, "last_game": each.last_game, "verdict": each.verdict}
+            | {"loss": each.loss.value, "loss_low": each.loss.low, "loss_high": each.loss.high}
+            | {"gain": each.gain.value, "gain_low": each.gain.low, "gain_high": each.gain.high}
+            for arm in self.stretches.values()
+            for each in arm
+        )
 
 
-def learning_curves(losses: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """By arm and stretch of the season: the mean loss, and the paired gain over the first arm, with bands."""
-    cold = next(iter(losses.values()))
-    width = _bin_width(cold)
-    edges = np.arange(0, max(cold.index.max() - width // 2, 1), width)
-    stretch = np.searchsorted(edges, cold.index, side="left") - 1
-    rows = []
-    for arm, loss in losses.items():
-        for number in np.unique(stretch):
-            within = stretch == number
-            level, gain = (mean_interval(values[within].to_numpy()) for values in (loss, cold - loss))
-            played = cold.index[within]
-            rows.append(
-                {"arm": arm, "first_game": played.min(), "last_game": played.max()}
-                | {"loss": level.value, "loss_low": level.low, "loss_high": level.high}
-                | {"gain": gain.value, "gain_low": gain.low, "gain_high": gain.high}
-            )
-    return pd.DataFrame(rows)
-
-
-def _bin_width(losses: pd.DataFrame) -> int:
-    """A round number of games that divides the opening ones."""
-    return min((10, 20, 50, 100, 200), key=lambda width: abs(np.log(losses.index.max() / BINS / width)))
-
-
-def opening_gain(gain: pd.DataFrame) -> Interval:
-    return mean_interval(gain[gain.index <= OPENING_GAMES].to_numpy())
+def _divide_season(games: int, teams: int) -> list[tuple[int, int]]:
+    """Each stretch's first and last game. They have a round length, and the last takes in a short remainder."""
+    wanted = STRETCH_TEAM_GAMES * teams / 2
+    length = min(STRETCH_LENGTHS, key=lambda length: abs(np.log(length / wanted)))
+    ends = [*range(length, games - length // 2 + 1, length), games]
+    starts = [1, *(end + 1 for end in ends[:-1])]
+    return list(zip(starts, ends))
 
 
 def contrast(gain: pd.DataFrame, within: np.ndarray) -> Interval | None:
@@ -77,22 +121,6 @@ def contrast(gain: pd.DataFrame, within: np.ndarray) -> Interval | None:
         return None
     ours, others = gain[within].to_numpy(), gain[~within].to_numpy()
     return Interval.of(ours.mean() - others.mean(), mean_draws(ours) - mean_draws(others))
-
-
-def helps_until(gain: pd.DataFrame) -> int:
-    """The count of games after which no further gain can be shown.
-
-    A stretch counts as helped when the gain from its start to some later point is clearly above zero; the
-    points tried are 200 games on, and the season's end.
-    """
-    step = max(_bin_width(gain) // 4, 5)
-    for start in range(0, int(gain.index.max()), step):
-        later = gain[gain.index > start]
-        if all(
-            mean_interval(rows.to_numpy()).sign <= 0 for rows in (later[later.index <= start + OPENING_GAMES], later)
-        ):
-            return start
-    return int(gain.index.max())
 
 
 def width_curve(scores: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from modeling.errors import CourtspaceError
 from modeling.tables import Tables
 from modeling.teams.features import last_rosters, pregame_features
-from modeling.teams.rates import game_rates, profiles
+from modeling.teams.rates import game_counts, profiles
 from modeling.teams.sample import GameSplit, forecast_tables, home_won, split_history
 from modeling.teams.settings import EmbeddingSettings, GameNetworkSettings, SweepSettings
 from modeling.teams.vectors import vector_table
@@ -65,9 +65,11 @@ def fit_embedding(task: Task[EmbeddingSettings]) -> Result:
     result = _fit(task, data, task.settings.width)
     keys = pd.DataFrame({"season": task.season, "team_id": data.known})
     result.tables["team_vectors"] = vector_table(keys, task.settings.seeds, result.weights["network"]["teams"])
-    # The vectors describe teams as they were in the games that trained them.
-    learned_from = game_rates(task.data)[data.split.train.repeat(2)]
-    result.tables["team_profiles"] = profiles(learned_from.assign(season=task.season))
+    # The vectors describe teams as they were in the games that trained them, which is not how they are this season.
+    counts = game_counts(task.data)
+    result.tables["team_profiles"] = profiles(counts[counts.season == task.season])
+    result.tables["training_profiles"] = profiles(counts[data.split.train.repeat(2)].assign(season=task.season))
+    result.summary["trained_on"] = data.split.trained_on
     return result
 
 

@@ -1,15 +1,14 @@
 """Team maps: two axes that stay put, neighbours with their stability, and what the vectors hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from modeling.teams.rates import LABELS
+from modeling.teams.rates import LABELS, TEAM_SEASON, in_sentence
 from modeling.teams.vectors import rotation, vectors_of, with_vectors
 
-KEY = ["season", "team_id"]
 NEIGHBOURS = 5
 CLUSTERS = 5
 TRACKS = 0.45  # the correlation from which an axis is said to track a statistic
@@ -17,19 +16,25 @@ TRACKS = 0.45  # the correlation from which an axis is said to track a statistic
 
 @dataclass(frozen=True)
 class TeamMap:
-    """`teams` has a row for each team-season with its statistics; the arrays follow its order."""
+    """`teams` has a row for each team-season with that season's own statistics; the arrays follow its order.
+
+    A season's vectors may have been learned from other seasons' games. Then `trained_on` names those, and
+    `training_profiles` has the teams' statistics in them. Whatever is said of the vectors rests on these.
+    """
 
     teams: pd.DataFrame
     by_seed: np.ndarray  # (seeds, rows, width), aligned
     resampled: np.ndarray | None = None  # (draws, rows, width)
     stored_layout: pd.DataFrame | None = None  # `layout`, from training: making it loads scikit-learn
+    training_profiles: pd.DataFrame | None = None
+    trained_on: dict[str, str] = field(default_factory=dict)  # by season
 
     @classmethod
     def of(cls, vectors: pd.DataFrame, profiles: pd.DataFrame, resampled: pd.DataFrame | None = None) -> "TeamMap":
         def stack(table: pd.DataFrame, by: str) -> np.ndarray:
-            return np.stack([vectors_of(rows.sort_values(KEY)) for _, rows in table.groupby(by, sort=False)])
+            return np.stack([vectors_of(rows.sort_values(TEAM_SEASON)) for _, rows in table.groupby(by, sort=False)])
 
-        teams = vectors[KEY].drop_duplicates().sort_values(KEY).merge(profiles, "left")
+        teams = vectors[TEAM_SEASON].drop_duplicates().sort_values(TEAM_SEASON).merge(profiles, "left")
         return cls(teams, stack(vectors, "seed"), None if resampled is None else stack(resampled, "draw"))
 
     @property
@@ -37,13 +42,26 @@ class TeamMap:
         return self.by_seed[0]
 
     @cached_property
-    def relative(self) -> pd.DataFrame:
-        """Each statistic less its season's mean, so that eras compare."""
-        return self.teams[list(LABELS)] - self.teams.groupby("season")[list(LABELS)].transform("mean")
+    def learned_from(self) -> pd.DataFrame:
+        """`teams`, with the statistics of the games that each vector was learned from."""
+        if self.training_profiles is None:
+            return self.teams
+        return self.teams[TEAM_SEASON].merge(self.training_profiles, "left")
 
-    def correlations(self, values: np.ndarray) -> pd.Series:
-        """With each statistic, strongest first."""
-        varied = self.relative.loc[:, self.relative.std() > 0]
+    @cached_property
+    def relative(self) -> pd.DataFrame:
+        """Each statistic of `learned_from` less its season's mean, so that eras compare."""
+        statistics = self.learned_from[list(LABELS)]
+        return statistics - statistics.groupby(self.teams.season).transform("mean")
+
+    def _relative_for(self, season: str | None) -> pd.DataFrame:
+        """The rows of `relative` that describe a season's map: its own if it names its training games, else all."""
+        return self.relative[self.teams.season == season] if season in self.trained_on else self.relative
+
+    def correlations(self, values: np.ndarray, season: str | None = None) -> pd.Series:
+        """Of a value for each row with each statistic, strongest first."""
+        relative = self._relative_for(season)
+        varied = relative.loc[:, relative.std() > 0]
         if not np.std(values):
             return pd.Series(dtype=float)
         return varied.corrwith(pd.Series(values)).sort_values(key=np.abs, ascending=False)
@@ -78,44 +96,39 @@ class TeamMap:
         """(rows, 2), by PCA or t-SNE. All seasons are placed together, so none jumps against the next."""
         return self.vectors @ self.axes if method == "PCA" else self.layout[["x", "y"]].to_numpy()
 
-    def axis_labels(self, method: str = "PCA") -> tuple[str, str]:
-        """What each axis tracks."""
+    def axis_labels(self, method: str = "PCA", season: str | None = None) -> tuple[str, str]:
+        """What each axis tracks, and in which games if they are not the season's own."""
 
         def label(values: np.ndarray) -> str:
-            tracked = self.correlations(values)
+            tracked = self.correlations(values, season)
             strong = tracked[tracked.abs() >= TRACKS].head(2)
-            return (
-                ", ".join(f"{LABELS[name]} (r = {r:+.2f})" for name, r in strong.items())
-                or "Tracks no statistic closely"
-            )
+            text = ", ".join(f"{LABELS[name]} (r = {r:+.2f})" for name, r in strong.items())
+            text = text or "Tracks no statistic closely"
+            return f"In {self.trained_on[season]}: {text}" if season in self.trained_on else text
 
         x, y = self.positions(method).T
         return label(x), label(y)
 
     def profile(self, row: int) -> pd.DataFrame:
-        """A team's statistics, each with its distance `z` from that season's mean in standard deviations."""
-        season = self.relative[self.teams.season == self.teams.season[row]]
-        values = {
-            "value": self.teams.loc[row, list(LABELS)].astype(float),
-            "z": season.loc[row] / season.std(),
-        }
-        return pd.DataFrame({"statistic": LABELS, **values}).loc[list(LABELS)]
+        """A team's statistics in its season, each with its distance `z` from the league in standard deviations."""
+        league = self.teams.loc[self.teams.season == self.teams.season[row], list(LABELS)]
+        own = league.loc[row]
+        z = (own - league.mean()) / league.std()
+        return pd.DataFrame({"statistic": pd.Series(LABELS), "value": own, "z": z})
 
     def explained(self) -> np.ndarray:
         """The share of the vectors' variance along each of the two axes."""
         return (self.vectors @ self.axes).var(0) / self.vectors.var(0).sum()
 
-    @cached_property
-    def clusters(self) -> pd.Series:
+    def clusters(self, season: str | None = None) -> pd.Series:
         """k-means groups of team-seasons, each named by the two statistics that set it apart most."""
-        groups, names = self.layout.group.to_numpy(), {}
-        for group, means in (self.relative / self.relative.std()).groupby(groups).mean().iterrows():
+        relative, names = self._relative_for(season), {}
+        groups = self.layout.group[relative.index]
+        for group, means in (relative / relative.std()).groupby(groups).mean().iterrows():
             marks = means.dropna().sort_values(key=np.abs, ascending=False).head(2)
-            words = [
-                f"{'high' if z > 0 else 'low'} {LABELS[name][0].lower()}{LABELS[name][1:]}" for name, z in marks.items()
-            ]
+            words = [f"{'high' if z > 0 else 'low'} {in_sentence(name)}" for name, z in marks.items()]
             names[group] = f"{group + 1}: {', '.join(words)}"
-        return pd.Series(groups).map(names)
+        return groups.map(names)
 
     def neighbours(self, row: int, same_season: bool) -> pd.DataFrame:
         """The nearest teams, with the share of seeds and of resampled seasons that also count each as near."""
@@ -136,7 +149,7 @@ class TeamMap:
 
         distance = np.linalg.norm(self.vectors[found] - self.vectors[row], axis=1)
         stability = {"seeds": agreement(self.by_seed), "resamples": agreement(self.resampled)}
-        return self.teams.loc[found, KEY].assign(distance=distance, **stability)
+        return self.teams.loc[found, TEAM_SEASON].assign(distance=distance, **stability)
 
     def agreement(self, first: np.ndarray, second: np.ndarray) -> float:
         """The mean share of a team's five nearest in its season that two sets of vectors have in common."""
@@ -146,17 +159,6 @@ class TeamMap:
             ours, theirs = (matrix.argsort(1)[:, 1 : NEIGHBOURS + 1] for matrix in distances)
             shared += list((ours[:, :, None] == theirs[:, None]).any(2).mean(1))
         return float(np.mean(shared))
-
-    def probe(self, statistics: tuple[str, ...] = ("net", "pace", "threes")) -> pd.Series:
-        """R² of a linear read-out of each statistic on held-out rows: whole seasons, if there are five."""
-        seasons = pd.factorize(self.teams.season)[0]
-        fold = (seasons if seasons.max() >= 4 else np.arange(len(seasons))) % 5
-        inputs = np.column_stack([self.vectors, np.ones(len(fold))])
-        truth = self.relative[list(statistics)].fillna(0).to_numpy()
-        predicted = np.empty_like(truth)
-        for held in (fold == number for number in np.unique(fold)):
-            predicted[held] = inputs[held] @ np.linalg.lstsq(inputs[~held], truth[~held])[0]
-        return pd.Series(1 - ((predicted - truth) ** 2).mean(0) / truth.var(0), statistics)
 
 
 def join_seasons(tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -174,7 +176,7 @@ def join_seasons(tables: list[pd.DataFrame]) -> pd.DataFrame:
             ours, later = (t[t.seed == 0].set_index("team_id") for t in (table, joined[-1]))
             ours, later = ours.align(later, join="inner", axis=0)
             table = with_vectors(
-                table[[*KEY, "seed"]], vectors_of(table) @ rotation(vectors_of(ours), vectors_of(later))
+                table[[*TEAM_SEASON, "seed"]], vectors_of(table) @ rotation(vectors_of(ours), vectors_of(later))
             )
         joined.append(table)
     return pd.concat(joined, ignore_index=True)

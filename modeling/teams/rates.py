@@ -1,4 +1,4 @@
-"""What a team did in a game, as rates."""
+"""What a team did in a game, or in several, as rates."""
 
 import numpy as np
 import pandas as pd
@@ -6,10 +6,22 @@ import pandas as pd
 from modeling.errors import CourtspaceError
 from modeling.tables import Tables
 
-# Rates of a team's offense. The opponent's, with `_allowed` after the name, are its defense's.
-OFFENSE_RATES = ["rating", "shooting", "turnovers", "rebounding", "free_throws", "threes"]
-RATES = [*OFFENSE_RATES, *(f"{name}_allowed" for name in OFFENSE_RATES), "pace"]
+TEAM_SEASON = ["season", "team_id"]
+# Rates of a team's offense, each as 100 times one count over another. The opponent's rates and counts, with
+# `_allowed` after the name, are its defense's.
+RATIOS = {
+    "rating": ("points", "possessions"),
+    "shooting": ("effective_makes", "shots"),
+    "turnovers": ("turnovers_committed", "plays"),
+    "rebounding": ("offensive_rebounds", "rebound_chances"),
+    "free_throws": ("free_throws_attempted", "shots"),
+    "threes": ("threes_attempted", "shots"),
+}
+_OFFENSE_COUNTS = sorted({count for ratio in RATIOS.values() for count in ratio})
+COUNTS = [*_OFFENSE_COUNTS, *(f"{name}_allowed" for name in _OFFENSE_COUNTS), "minutes"]
+RATES = [*RATIOS, *(f"{name}_allowed" for name in RATIOS), "pace"]
 MOST_REST = 4  # days
+OVERTIME_MINUTES = 5
 LABELS = {
     "net": "Net rating",
     "pace": "Pace",
@@ -26,6 +38,12 @@ LABELS = {
     "rebounding_allowed": "Offensive rebounds allowed",
     "free_throws_allowed": "Free-throw rate allowed",
 }
+
+
+def in_sentence(statistic: str) -> str:
+    """A statistic's label as it stands in the middle of a sentence."""
+    label = LABELS[statistic]
+    return label[0].lower() + label[1:]
 
 
 def season_games(data: Tables, season: str) -> pd.Series:
@@ -49,40 +67,88 @@ def opposite(values: np.ndarray) -> np.ndarray:
     return values[np.arange(len(values)) ^ 1]
 
 
-def game_rates(data: Tables) -> pd.DataFrame:
-    """`sides` with `RATES` and `net`; they are missing where the game has no box score.
+def game_counts(data: Tables) -> pd.DataFrame:
+    """`sides` with the `COUNTS` that rates are made of; they are missing where the game has no box score.
 
-    Ratings are per 100 possessions, pace is possessions in a game of regulation length, and the rest are
-    percentages. Possessions are estimated from the box score, so that every source gives the same.
+    Possessions are estimated from the box score, so that every source gives the same. `regulation` is the length
+    of a game without overtime, in minutes.
     """
     rows = sides(data["games"])
     box = rows[["game_id", "team_id"]].merge(data["team_games"], "left")
     shots = box.field_goals_attempted
-    plays = shots + 0.44 * box.free_throws_attempted + box.turnovers
-    rebounding = box.offensive_rebounds / (box.offensive_rebounds + opposite(box.defensive_rebounds.to_numpy()))
+    rebound_chances = box.offensive_rebounds + opposite(box.defensive_rebounds.to_numpy())
     # The usual estimate. Its 1.07 stands for team rebounds, which no box score lists.
-    kept = 1.07 * rebounding.fillna(0) * (shots - box.field_goals_made)
+    kept = 1.07 * (box.offensive_rebounds / rebound_chances).fillna(0) * (shots - box.field_goals_made)
     possessions = (shots + 0.4 * box.free_throws_attempted + box.turnovers - kept).to_numpy()
-    possessions = (possessions + opposite(possessions)) / 2
     offense = {
-        "rating": box.points / possessions,
-        "shooting": (box.field_goals_made + 0.5 * box.threes_made) / shots,
-        "turnovers": box.turnovers / plays,
-        "rebounding": rebounding,
-        "free_throws": box.free_throws_attempted / shots,
-        "threes": box.threes_attempted / shots,
+        "points": box.points,
+        "shots": shots,
+        "effective_makes": box.field_goals_made + 0.5 * box.threes_made,
+        "threes_attempted": box.threes_attempted,
+        "free_throws_attempted": box.free_throws_attempted,
+        "turnovers_committed": box.turnovers,
+        "plays": shots + 0.44 * box.free_throws_attempted + box.turnovers,
+        "offensive_rebounds": box.offensive_rebounds,
+        "rebound_chances": rebound_chances,
+        "possessions": pd.Series((possessions + opposite(possessions)) / 2),
     }
-    for name, rate in offense.items():
-        rows[name] = 100 * rate.replace(np.inf, np.nan)
-        rows[f"{name}_allowed"] = opposite(rows[name].to_numpy())
-    regulation = box.minutes.round().cummin()
-    return rows.assign(pace=possessions * regulation / box.minutes, net=rows.rating - rows.rating_allowed)
+    for name, count in offense.items():
+        rows[name] = count.to_numpy(float)
+        rows[f"{name}_allowed"] = opposite(count.to_numpy(float))
+    minutes_of_game = box.minutes.groupby(box.index // 2).max().to_numpy()
+    return rows.assign(minutes=box.minutes, regulation=_regulation_minutes(minutes_of_game).repeat(2))
 
 
-def profiles(rates: pd.DataFrame) -> pd.DataFrame:
-    """Each team's regular-season means, by season."""
-    by_team = rates[rates.game_type == "regular"].groupby(["season", "team_id"])
-    return by_team[list(LABELS)].mean().assign(games=by_team.size()).reset_index()
+def _regulation_minutes(minutes: np.ndarray) -> np.ndarray:
+    """For each game, the most common length among the games up to it. No later game is read.
+
+    So a game that was cut short or went to overtime changes no other. In a league's very first games several
+    lengths can be equally common, and then the shortest wins that is this game's own less some overtimes.
+    """
+    played = minutes.round()[:, None]
+    lengths = np.unique(played[~np.isnan(played)])
+    if not len(lengths):
+        return minutes
+    times_seen = (played == lengths).cumsum(0)
+    fits_this_game = (played >= lengths) & ((played - lengths) % OVERTIME_MINUTES == 0)
+    return lengths[(times_seen + 0.5 * fits_this_game).argmax(1)]
+
+
+def _rates(counts: pd.DataFrame) -> pd.DataFrame:
+    """`RATES` and `net`, from one game's counts or from the totals of several."""
+    rates = pd.DataFrame(index=counts.index)
+    for name, (numerator, denominator) in RATIOS.items():
+        for end in ("", "_allowed"):
+            rates[name + end] = 100 * counts[numerator + end] / counts[denominator + end]
+    rates["pace"] = counts.possessions * counts.regulation / counts.minutes
+    rates = rates.replace(np.inf, np.nan)
+    return rates.assign(net=rates.rating - rates.rating_allowed)
+
+
+def game_rates(data: Tables) -> pd.DataFrame:
+    """`game_counts` with each game's `RATES` and `net`.
+
+    Ratings are per 100 possessions, pace is possessions in a game of regulation length, and the rest are
+    percentages.
+    """
+    counts = game_counts(data)
+    return counts.join(_rates(counts))
+
+
+def total_rates(counts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The rates of each group of `game_counts`, and how many `games` with a box score it has.
+
+    A rate over several games is a ratio of their totals. A mean of the games' rates would count a possession of a
+    slow game for more than one of a fast game.
+    """
+    groups = counts[counts.possessions.notna()].groupby(by)
+    totals = groups[COUNTS].sum().assign(regulation=groups.regulation.last())
+    return _rates(totals)[list(LABELS)].assign(games=groups.size())
+
+
+def profiles(counts: pd.DataFrame) -> pd.DataFrame:
+    """Each team's regular-season rates, by season, from `game_counts`."""
+    return total_rates(counts[counts.game_type == "regular"], TEAM_SEASON).reset_index()
 
 
 def days_of_rest(games: pd.DataFrame) -> np.ndarray:

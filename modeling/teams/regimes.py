@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from modeling.tables import Tables
+from modeling.teams.rates import LABELS, TEAM_SEASON, total_rates
 
 FALSE_ALARMS = {
     "deadline": 0.055,
@@ -19,7 +19,6 @@ FALSE_ALARMS = {
 FEWEST_GAMES = 12  # on each side of a change
 BLOCK = 8  # games; wobbles this short, such as most injuries, count as noise
 USUAL_DEADLINE = 0.64  # of the season's games, where no trades are known
-SWING_GAMES, SWING_MINUTES = 15, 6
 COLUMNS = ["season", "team_id", "game_date", "kind", "net_change", "net_error", "p_value"]
 
 
@@ -29,7 +28,7 @@ def find_regimes(rows: pd.DataFrame, readings: np.ndarray, net: np.ndarray, move
     `readings` are each game's reading of the team's vector, (seeds, rows, width), and `net` turns a vector
     into a net rating. A statistic is taken under every seed and the smallest is judged.
     """
-    teams = rows.groupby(["season", "team_id"]).indices
+    teams = rows.groupby(TEAM_SEASON).indices
     teams = {key: games for key, games in teams.items() if len(games) >= 2 * FEWEST_GAMES}
     if not teams:
         return pd.DataFrame(columns=COLUMNS)
@@ -103,36 +102,34 @@ def _deadline(days: pd.Series, moves: pd.DataFrame) -> np.datetime64:
     if len(moves) < 6:
         return days.quantile(USUAL_DEADLINE, "lower").to_datetime64()
     dates = np.unique(days)[:, None]
-    return dates[((moves.left.to_numpy() < dates) & (dates <= moves.game_date.to_numpy())).sum(1).argmax(), 0]
+    straddled = (moves.last_game.to_numpy() < dates) & (dates <= moves.first_game.to_numpy())
+    return dates[straddled.sum(1).argmax(), 0]
 
 
-def player_moves(data: Tables) -> pd.DataFrame:
-    """Changes of team within a season: `left` is the last game for `from_team`, `game_date` the first for `team_id`."""
-    played = data["player_games"][["season", "game_id", "player_id", "team_id"]]
-    played = played.merge(data["games"][["game_id", "game_date"]])
-    before = played.groupby(["season", "player_id"])[["team_id", "game_date"]].shift()
-    moved = before.team_id.notna() & (before.team_id != played.team_id)
-    return played.assign(from_team=before.team_id, left=before.game_date)[moved]
+def changed_statistics(regimes: pd.DataFrame, rows: pd.DataFrame, adjusted: pd.DataFrame) -> pd.DataFrame:
+    """`regimes` with the team's net rating before and after, and the other `statistic` that changed most.
 
+    `rows` are `game_rates`, and `adjusted` has the same games' statistics with the opponent, the site and the
+    league's drift taken out. Before and after are the team's plain rates in its games on either side of the date.
+    """
+    if regimes.empty:
+        return regimes.reindex(columns=[*COLUMNS, "net_before", "net_after", "statistic", "before", "after"])
+    others = [name for name in LABELS if name != "net"]
+    dates = regimes[TEAM_SEASON].assign(regime=regimes.index, changed_on=regimes.game_date)
+    games = rows.reset_index(names="row").merge(dates)
+    games["side"] = np.where(games.game_date < games.changed_on, "before", "after")
+    rates = total_rates(games, ["side", "regime"])
+    before, after = rates.loc["before"], rates.loc["after"]
+    adjusted_means = adjusted[others].iloc[games.row].groupby([games.side.to_numpy(), games.regime.to_numpy()]).mean()
 
-def minute_swings(data: Tables, regimes: pd.DataFrame, moves: pd.DataFrame) -> pd.DataFrame:
-    """The players whose minutes a game changed most around each regime change, and who among them moved."""
-    played = data["player_games"].merge(data["games"][["game_id", "game_date"]])
-    by_team, swings = played.groupby(["season", "team_id"]).indices, []
-    for change in regimes.itertuples():
-        if (change.season, change.team_id) not in by_team:
-            continue
-        own = played.iloc[by_team[change.season, change.team_id]]
-        minutes = (
-            own.set_index(["game_date", "player_id"]).seconds.groupby(level=[0, 1]).sum().unstack(fill_value=0) / 60
-        )
-        early = minutes.index < change.game_date
-        before, after = minutes[early].tail(SWING_GAMES).mean(), minutes[~early].head(SWING_GAMES).mean()
-        moved = moves[moves.season == change.season]
-        for player in before.index[(after - before).abs() >= SWING_MINUTES]:
-            his = moved[moved.player_id == player]
-            gained = after[player] > before[player]
-            traded = ((his.team_id if gained else his.from_team) == change.team_id).any()
-            move = ("joined" if gained else "left") if traded else ("played more" if gained else "played less")
-            swings.append((change.season, change.team_id, player, move, before[player], after[player]))
-    return pd.DataFrame(swings, columns=["season", "team_id", "player_id", "move", "minutes_before", "minutes_after"])
+    # A change is sized in standard deviations of one game, and counts only as far as both views of it agree.
+    plain = (after[others] - before[others]) / rows[others].groupby(rows.season).std().mean()
+    fair = (adjusted_means.loc["after"] - adjusted_means.loc["before"]) / adjusted[others].std()
+    statistic = np.minimum(plain.abs(), fair.abs()).where(plain * fair > 0, 0).idxmax(axis=1)
+    return regimes.assign(
+        net_before=before.net,
+        net_after=after.net,
+        statistic=statistic,
+        before=[before.at[regime, name] for regime, name in statistic.items()],
+        after=[after.at[regime, name] for regime, name in statistic.items()],
+    )

@@ -19,6 +19,7 @@ class GameSplit:
     validation: np.ndarray
     test: np.ndarray
     note: str
+    trained_on: str = ""  # the training games in words, such as "2020-21 to 2022-23"
 
 
 def split_history(data: Tables, season: str) -> GameSplit:
@@ -31,16 +32,18 @@ def split_history(data: Tables, season: str) -> GameSplit:
         span = training[0] if len(training) == 1 else f"{training[0]} to {training[-1]}"
         short = "" if len(training) == TRAINING_SEASONS else f" The full protocol trains on {TRAINING_SEASONS} seasons."
         note = f"Trained on {span} and validated on {earlier[-1]}.{short}"
-        return GameSplit(games.season.isin(training).to_numpy(), (games.season == earlier[-1]).to_numpy(), test, note)
+        train, validation = games.season.isin(training).to_numpy(), (games.season == earlier[-1]).to_numpy()
+        return GameSplit(train, validation, test, note, span)
     if earlier:
         past = (games.season == earlier[0]).to_numpy()
         late = (games.game_date > games.game_date[past].quantile(1 - VALIDATION_SHARE)).to_numpy()
         note = f"Only {earlier[0]} came before: its last fifth validates and the rest trains."
-        return GameSplit(past & ~late, past & late, test, note)
+        return GameSplit(past & ~late, past & late, test, note, f"the first 80% of {earlier[0]}")
     splits = split_season(games.assign(game_type=games.game_type.where(test)), season)
     train, known = splits.folds[1].train, splits.holdout.train
     note = "No earlier season is loaded: the first 65% of games train, 20% validate, and only the rest are predicted."
-    return GameSplit(train, known & ~train, test & (games.game_date > games.game_date[known].max()).to_numpy(), note)
+    later = (games.game_date > games.game_date[known].max()).to_numpy()
+    return GameSplit(train, known & ~train, test & later, note, f"the first 65% of {season}")
 
 
 def home_won(games: pd.DataFrame) -> np.ndarray:

@@ -13,20 +13,19 @@ import pandas as pd
 import scipy.sparse
 
 from modeling.errors import CourtspaceError
+from modeling.teams.effects import EFFECTS, PADDING, TARGETS
 from modeling.teams.maps import TeamMap
-from modeling.teams.rates import game_rates, opposite, profiles
-from modeling.teams.regimes import find_regimes, minute_swings, player_moves
+from modeling.teams.paths import team_paths
+from modeling.teams.rates import TEAM_SEASON, game_rates, opposite, profiles
+from modeling.teams.regimes import changed_statistics, find_regimes
+from modeling.teams.roster_changes import appearances, player_moves, roster_changes
 from modeling.teams.settings import StyleSettings
 from modeling.teams.vectors import rotation, vector_table, with_vectors
 from modeling.training.task import Result, Task
 from modeling.training.workers import run_all
 
-TARGETS = ["net", "rating", "pace", "threes", "shooting", "turnovers", "rebounding", "free_throws"]
-KEY = ["season", "team_id"]
-PADDING = 6  # imagined average games that shrink each vector
 LEAGUE_WINDOW = 600  # team-games; the whole league's drift through a season is no team's change
 RESAMPLES = 20
-PATH_HALF_LIFE, PATH_START = 15, 8  # games
 
 
 def fit(task: Task[StyleSettings]) -> Result:
@@ -41,7 +40,7 @@ def fit(task: Task[StyleSettings]) -> Result:
     scale = targets.std(0) + 1e-9
     targets /= scale
 
-    teams = rows.groupby(KEY)
+    teams = rows.groupby(TEAM_SEASON)
     keys, team = teams.size().index.to_frame(index=False), teams.ngroup().to_numpy()
     columns = np.column_stack([team, len(keys) + opposite(team)]).ravel()
     design = scipy.sparse.csr_array((np.ones(len(columns)), columns, np.arange(0, len(columns) + 1, 2)))
@@ -49,27 +48,32 @@ def fit(task: Task[StyleSettings]) -> Result:
     call = (gram.tocoo(), design.T @ targets, task.settings)
     (effects,) = run_all("modeling.teams.style_network:fit_effects", [call], task.progress)
 
-    # By seed: the vectors, and each game's own reading of its team's vector, with the opponent allowed for.
+    # By seed: the vectors, and each game's own reading of its team's effects, with the opponent allowed for.
     vectors: list[np.ndarray] = []
-    readings, decoders = [], []
+    game_effects, decoders = [], []
     for member in effects:  # (team-seasons, own and against)
         decoder = np.linalg.svd(member, full_matrices=False)[2][: task.settings.width]
         decoder = rotation(member @ decoder.T, vectors[0]).T @ decoder if vectors else decoder
         own, against = np.hsplit(member[opposite(team)], 2)
         decoders.append(decoder)
         vectors.append(member @ decoder.T)
-        readings.append(np.hstack([targets - against, opposite(targets) - own]) @ decoder.T)
+        game_effects.append(np.hstack([targets - against, opposite(targets) - own]))
+    readings = np.stack([shown @ decoder.T for shown, decoder in zip(game_effects, decoders)])
     net = (decoders[0][:, 0] - decoders[0][:, len(TARGETS)]) * scale[0] / 2  # a vector's net rating
 
-    moves = player_moves(task.data)
-    regimes = find_regimes(rows[[*KEY, "game_date"]], np.stack(readings), net, moves)
+    played = appearances(task.data)
+    moves = player_moves(played)
+    regimes = find_regimes(rows[[*TEAM_SEASON, "game_date"]], readings, net, moves)
+    # Paths are stored in the statistics' own units. This, which all games have shaped, only places them on the map.
+    projection = decoders[0].T / np.tile(scale, 2)[:, None]
     tables = {
         "team_vectors": vector_table(keys, task.settings.seeds, np.stack(vectors)),
-        "team_profiles": profiles(rows),
+        "team_profiles": profiles(rates),
         "resampled_vectors": _resample(keys, team, readings[0]),
-        "team_paths": _paths(rows, team, readings[0]),
-        "regimes": regimes,
-        "regime_rosters": minute_swings(task.data, regimes, moves),
+        "team_paths": team_paths(rows),
+        "path_projection": with_vectors(pd.DataFrame({"effect": EFFECTS}), projection),
+        "regimes": changed_statistics(regimes, rows, pd.DataFrame(game_effects[0], columns=EFFECTS)),
+        "regime_rosters": roster_changes(played, moves, regimes),
     }
     tables["team_layout"] = TeamMap.of(tables["team_vectors"], tables["team_profiles"]).layout
     for name in ("resampled_vectors", "team_paths"):
@@ -85,12 +89,3 @@ def _resample(keys: pd.DataFrame, team: np.ndarray, readings: np.ndarray) -> pd.
         sums = pd.DataFrame(readings * weights[:, None]).groupby(team).sum().to_numpy()
         draws.append(with_vectors(keys.assign(draw=draw), sums / (np.bincount(team, weights)[:, None] + PADDING)))
     return pd.concat(draws)
-
-
-def _paths(rows: pd.DataFrame, team: np.ndarray, readings: np.ndarray) -> pd.DataFrame:
-    """Each team's vector after each of its games, from the games so far, the recent ones counting most."""
-    number = rows.groupby(KEY).cumcount().to_numpy() + 1
-    growth = 2.0 ** (number / PATH_HALF_LIFE)[:, None]
-    sums = pd.DataFrame(np.hstack([growth, readings * growth])).groupby(team).cumsum().to_numpy() / growth
-    path = with_vectors(rows[[*KEY, "game_date"]].assign(games=number), sums[:, 1:] / (sums[:, :1] + PADDING))
-    return path[number >= PATH_START]

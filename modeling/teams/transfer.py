@@ -57,7 +57,8 @@ def fit(task: Task[TransferSettings]) -> Result:
     held = (np.random.default_rng(0).random(len(games)) < VALIDATION_SHARE)[rows]
     split = GameSplit(~test[rows] & ~held, ~test[rows] & held, test[rows], "")
     inputs = GameData.of(features, keys[rows], home_won(games)[rows], split)
-    known = refit_points(games[test], len(np.unique(teams[games.season == previous])))
+    teams_last_season = len(np.unique(teams[games.season == previous]))
+    known = refit_points(games[test], teams_last_season)
     walk = Walk(inputs, keys[rows], np.pad(early, ((~test).sum(), 0)), known)
 
     calls = [(walk, task.settings.model_copy(update={"seeds": (seed,)})) for seed in task.settings.seeds]
@@ -70,6 +71,7 @@ def fit(task: Task[TransferSettings]) -> Result:
     result.summary = {
         "shrink": float(np.mean([factor for _, factor in walks])),
         "shrink_chosen": bool(early.any()),
+        "teams": max(len(np.unique(teams[test])), teams_last_season),  # some may not have played yet
     }
     with contextlib.suppress(CourtspaceError):  # without two seasons of play-by-play there is no curve for players
         result.tables["transfer_players"] = walk_ratings(task, played.assign(known=walk.known))

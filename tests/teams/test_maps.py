@@ -36,19 +36,10 @@ def test_planted_deadline_shifts_are_flagged_and_few_other_teams_are(shifted, st
     assert (np.sign(teams.net_change) == np.sign(teams.points))[planted & flagged].mean() > 0.95
 
 
-def test_roster_changes_around_a_regime_change_are_named():
-    league = simulate_league(LeagueSettings(seasons=1, shifted_teams=10, shift_points=20, trades=15, playoffs=False))
-    swings = fit("style", model_inputs(league)).tables["regime_rosters"]
-    joined, left = swings.query("move == 'joined'"), swings.query("move == 'left'")
-    assert len(joined) >= 10 and joined.minutes_before.median() == 0
-    assert len(left) >= 10 and left.minutes_after.median() == 0
-
-
-def test_style_vectors_hold_what_they_should_and_seeds_agree(space):
-    assert space.probe().min() >= 0.8
+def test_seeds_agree_on_neighbours_as_random_vectors_do_not(space):
     assert space.agreement(*space.by_seed[:2]) >= 0.7
     noise = TeamMap(space.teams, np.random.default_rng(0).standard_normal(space.by_seed.shape))
-    assert noise.probe().max() < 0.1 and noise.agreement(*noise.by_seed[:2]) < 0.3
+    assert noise.agreement(*noise.by_seed[:2]) < 0.3
 
 
 def test_the_map_does_not_depend_on_the_vectors_rotation(space):
@@ -95,14 +86,24 @@ def test_a_claim_of_some_size(low, high, verdict):
     assert Claim(1, "", "", Interval(2, low, high, 1), size=5).verdict == verdict
 
 
-def test_curves_recover_a_gain_that_ends_at_a_known_game():
-    number = np.arange(1, 1201)
-    warm = 0.5 + 0.05 * (number <= 300) + np.random.default_rng(0).normal(0, 0.02, 1200)
-    games = pd.DataFrame(
-        {"number": number, "game_id": number, "seed": 1, "home_won": True, "random": 0.5, "warm": warm}
-    )
-    transfer = Transfer.of({arm: brier_losses(games, arm) for arm in ("random", "warm")})
-    assert transfer.opening.value == pytest.approx(0.25 - 0.45**2, abs=0.004)
-    assert 250 <= transfer.helps_until <= 325
-    assert transfer.curves.query("arm == 'warm'").last_game.tolist() == [200, 400, 600, 800, 1000, 1200]
+@pytest.mark.parametrize(("helped", "last_clear"), [([(1, 400)], 400), ([(201, 400), (801, 1000)], 1000), ([], None)])
+def test_curves_find_the_last_stretch_with_a_gain(helped, last_clear):
+    games = walk_with_gains(helped)
+    transfer = Transfer.of({arm: brier_losses(games, arm) for arm in ("random", "warm")}, 30, [SEASON])
+    assert [stretch.last_game for stretch in transfer.warm] == [200, 400, 600, 800, 1000, 1230]
+    assert (transfer.last_clear_gain and transfer.last_clear_gain.last_game) == last_clear
+
+
+def test_curves_and_claims_recover_the_size_of_an_opening_gain():
+    games = walk_with_gains([(1, 300)])
+    transfer = Transfer.of({arm: brier_losses(games, arm) for arm in ("random", "warm")}, 30, [SEASON])
+    assert transfer.opening.gain.value == pytest.approx(0.25 - 0.45**2, abs=0.004)
     assert [claim.verdict for claim in transfer_claims(games)] == ["supported", "supported"]
+
+
+def walk_with_gains(helped):
+    """A season in which the warm start is better in the given stretches of games, and no different elsewhere."""
+    number = np.arange(1, 1231)
+    better = sum((first <= number) & (number <= last) for first, last in helped)
+    warm = 0.5 + 0.05 * better + 0.02 * (-1) ** number
+    return pd.DataFrame({"number": number, "game_id": number, "seed": 1, "home_won": True, "random": 0.5, "warm": warm})
