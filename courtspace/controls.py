@@ -1,10 +1,11 @@
 """The controls that show a page's choices and change them.
 
-A control remembers nothing. It is given its value from the page's state in every run, and hands a change straight back.
+A control is given its value from the page's state in every run, and hands the analyst's changes straight back.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
@@ -16,10 +17,50 @@ N = TypeVar("N", int, float)
 MINUTES_FLOORS = [0, 100, 250, 500, 1000, 1500]
 
 
-def bind(choice: Choice[Any], value: object, to_choice: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
-    """The arguments with which a Streamlit widget shows `value` and changes `choice`."""
-    st.session_state[choice.name] = value
-    return {"key": choice.name, "on_change": lambda: choice.change(to_choice(st.session_state[choice.name]))}
+@dataclass
+class _Widget:
+    """What the browser holds for one control."""
+
+    key: str
+    value: object
+    names: Sequence[str]
+    generation: int
+
+
+def bind(
+    choice: Choice[Any], value: object, names: Sequence[str] = (), to_choice: Callable[[Any], Any] = lambda value: value
+) -> dict[str, Any]:
+    """The arguments with which a Streamlit widget shows `value`, among options with `names`, and changes `choice`.
+
+    The browser sends every widget's value with every request, even with a poll that left before the page had changed.
+    So when anything but the analyst changes a value or its name, a new widget takes the old one's place, and what the
+    old one still sends is ignored.
+    """
+    slot = f"widget of {choice.name}"
+    widget: _Widget = st.session_state.get(slot) or _Widget(choice.name, value, names, generation=0)
+    if (widget.value, widget.names) != (value, names):
+        widget = _Widget(f"{choice.name} {widget.generation + 1}", value, names, widget.generation + 1)
+    st.session_state[slot] = widget
+    st.session_state.setdefault(widget.key, value)
+
+    def take_change() -> None:
+        sent = st.session_state[widget.key]
+        if st.session_state.get(slot) is widget and sent != widget.value:
+            widget.value = sent
+            choice.change(to_choice(sent))
+
+    return {"key": widget.key, "on_change": take_change}
+
+
+def _bind_options(choice: Choice[Any], value: object, options: Sequence[T], name: Callable[[T], str]) -> dict[str, Any]:
+    """As `bind`. The browser says which option was picked by its name, so a repeated name gets a number."""
+    names: dict[T, str] = {}
+    seen: Counter[str] = Counter()
+    for option in options:
+        text = name(option)
+        seen[text] += 1
+        names[option] = text if seen[text] == 1 else f"{text} ({seen[text]})"
+    return bind(choice, value, list(names.values())) | {"format_func": lambda option: names.get(option, str(option))}
 
 
 def choose(
@@ -33,7 +74,7 @@ def choose(
     """One of `options`: the chosen one if it is among them, or else `default`, or else the first."""
     allowed = choice.chosen if choice.chosen in options else None
     value = choice.settle(allowed, default if default is not None and default in options else options[0])
-    widget: dict[str, Any] = bind(choice, value) | {"format_func": _distinct_names(options, name)}
+    widget = _bind_options(choice, value, options, name)
     if look == "buttons":
         st.segmented_control(label, options, required=True, **widget)
     elif look == "slider" and len(options) > 1:
@@ -59,7 +100,7 @@ def choose_many(
 
     allowed = (among_options(choice.chosen) or None) if choice.chosen else choice.chosen
     values = choice.settle(allowed, among_options(default))
-    widget: dict[str, Any] = bind(choice, list(values), list) | {"format_func": _distinct_names(options, name)}
+    widget = _bind_options(choice, list(values), options, name)
     st.multiselect(label, options, max_selections=most, wrap=True, placeholder="None", **widget)
     return values
 
@@ -78,14 +119,3 @@ def number(choice: Choice[N], label: str, default: N, low: N, high: N) -> N:
     else:
         st.number_input(label, low, high, step=1, **bind(choice, value))
     return value
-
-
-def _distinct_names(options: Sequence[T], name: Callable[[T], str]) -> Callable[[T], str]:
-    """The browser says which option was picked by its name, so a repeated name gets a number."""
-    names: dict[T, str] = {}
-    seen: Counter[str] = Counter()
-    for option in options:
-        text = name(option)
-        seen[text] += 1
-        names[option] = text if seen[text] == 1 else f"{text} ({seen[text]})"
-    return lambda option: names.get(option, str(option))

@@ -15,13 +15,6 @@ from modeling.jobs.request import Request
 MAPS = {"style": "Playing style", "embedding": "Wins only"}
 
 
-def follow_click(state: TeamMapState) -> None:
-    for point in st.session_state.map_chart.selection.points:
-        if clicked := point.get("customdata"):
-            team, *_ = clicked.values() if isinstance(clicked, dict) else clicked
-            state.team.change(int(team))
-
-
 def show(view: View, state: TeamMapState) -> None:
     trained = {model: results.by_season(view.runs, model) for model in MAPS}
     controls = st.columns([3, 2.2, 2.4, 3.4])
@@ -52,7 +45,7 @@ def show(view: View, state: TeamMapState) -> None:
         team = choose(state.team, "Team", names.index.tolist(), strongest_team(teams), names.get)
 
     chosen = Selection(space, named, season, team)
-    overview.show(view, chosen, method, shade, lambda: follow_click(state))
+    overview.show(view, chosen, method, shade, state.team.change)
     profile.show(chosen)
     if model == "style":
         movement.show(view, runs[-1], chosen)

@@ -21,14 +21,19 @@ def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
     }
     after = table.after.copy()
     after.update(pd.Series(edits, dtype=float))
-    # The browser's table keeps edits of its own, so each state and each move gets a new table.
-    move = [choice.linked for choice in (state.season, state.team, state.leaving, state.joining)]
-    key = f"minutes {state.identity} {move}"
+
+    def table_key() -> str:
+        """The browser's table keeps edits of its own, so each state and each move gets a new table."""
+        move = [choice.linked for choice in (state.season, state.team, state.leaving, state.joining)]
+        return f"minutes {state.identity} {move}"
+
+    key = table_key()
 
     def keep_edits() -> None:
         cells = st.session_state[key]["edited_rows"]
         typed = {int(table.index[int(row)]): float(cell["after"]) for row, cell in cells.items()}
-        state.edited_minutes.change(edits | typed)
+        if key == table_key() and edits | typed != edits:
+            state.edited_minutes.change(edits | typed)
 
     config: dict[str, Any] = {
         "name": "Player",

@@ -23,7 +23,7 @@ SHADES = {
 }
 
 
-def show(view: View, chosen: Selection, method: str, shade: str, on_click: Callable[[], None]) -> None:
+def show(view: View, chosen: Selection, method: str, shade: str, on_click: Callable[[int], None]) -> None:
     widgets.finding(_finding(chosen))
     space, teams = chosen.space, chosen.teams
     versions = space.by_seed if space.resampled is None else space.resampled
@@ -36,7 +36,15 @@ def show(view: View, chosen: Selection, method: str, shade: str, on_click: Calla
         chosen.team_id,
         cloud,
     )
-    widgets.wide_chart(figure, "map", key="map_chart", on_select=on_click, selection_mode="points")
+    key = f"map around {chosen.team_id}"  # a new chart for each team, so that no earlier click stays selected
+
+    def follow_click() -> None:
+        for point in st.session_state[key].selection.points:
+            if clicked := point.get("customdata"):
+                team, *_ = clicked.values() if isinstance(clicked, dict) else clicked
+                on_click(int(team))
+
+    widgets.wide_chart(figure, "map", key=key, on_select=follow_click, selection_mode="points")
 
     notes = ["Click a team for its profile."]
     if len(cloud):

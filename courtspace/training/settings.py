@@ -40,7 +40,9 @@ def _field(choice: Choice[str], name: str, schema: Schema, usual: Any) -> Any:
     text = _text(usual) if choice.chosen is None else choice.chosen
 
     def widget(value: object) -> dict[str, Any]:
-        return {"help": hint} | bind(choice, value, lambda new: None if _text(new) == _text(usual) else _text(new))
+        return {"help": hint} | bind(
+            choice, value, to_choice=lambda new: None if _text(new) == _text(usual) else _text(new)
+        )
 
     if "enum" in item and is_list:
         picked = [option for option in text.split(", ") if option in item["enum"]]

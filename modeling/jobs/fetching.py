@@ -113,9 +113,9 @@ class _Fetch:
         elif len(listed):  # the schedule names games that did not arrive
             raise failure
         elif not found:
-            raise DownloadFailed(f"The season archives do not have it yet. {failure}")
+            raise DownloadFailed(f"The season archives do not have it yet, and NBA.com did not supply it: {failure}")
         elif not sources.is_over(season, self.league, date.today()):
-            raise DownloadFailed(f"Games played since its archive was made come from NBA.com. {failure}")
+            raise DownloadFailed(f"Games played since its archive was made must come from NBA.com: {failure}")
         else:
             self.notes.append(
                 f"The play-in, and any other game of {season} that its archives lack, is missing. {failure}"

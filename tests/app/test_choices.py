@@ -88,6 +88,14 @@ def test_a_change_of_team_made_under_another_question_reaches_this_one(trained, 
     assert headline(pick(app, "Question", question)) == headline(lab(trained, SECOND, question))
 
 
+def test_a_poll_that_left_the_browser_before_a_change_of_team_does_not_bring_the_old_five_back(trained):
+    app = lab(trained, FIRST, "Swap")
+    control(app, "Team").set_value(SECOND)
+    in_the_browser = app._tree.get_widget_states()  # the new team, and still the old team's five
+    answer = headline(app.run())
+    assert headline(app._run(in_the_browser)) == answer == headline(lab(trained, SECOND, "Swap"))
+
+
 def test_a_typed_record_belongs_to_its_five(trained):
     app = lab(trained, FIRST, "Is it real?")
     control(app, "Observed net rating").set_value(33.0).run()

@@ -2,16 +2,15 @@
 
 import re
 
-import pandas as pd
 import pytest
 from leagues import SEASON
 from processes import ask
-from visits import headline, pick, texts, visit
+from visits import headline, pick, picked, texts, visit
 
 from courtspace.widgets import long_date
-from modeling.interface import League
 from modeling.jobs.request import Request
 from modeling.jobs.train import train
+from modeling.lineups.linear import FREE, LinearFit
 from modeling.store import league
 
 TEAM = "Brackwater Herons"
@@ -45,16 +44,22 @@ def test_each_page_dates_its_ratings(trained):
     assert f"from every game through {long_date(playoffs)}" in texts(visit(trained, "Games"))
 
 
-def test_against_the_leagues_own_fives_a_five_scores_and_allows_what_it_does_against_an_average_one(trained):
-    lineups, fives = League(trained.path).lineups(model="dynamic"), league.fives(trained, SEASON)
-    five = fives.players[0].tolist()
-    others = fives[fives.players.map(set(five).isdisjoint)].sample(
-        150, replace=True, weights="possessions", random_state=0
-    )
-    named = pd.concat(lineups.score(five, against=each.tolist()) for each in others.players)
-    average = lineups.score(five).iloc[0]
-    level, usual = (named.offense + named.defense).mean() / 2, (average.offense + average.defense) / 2
-    assert level == pytest.approx(usual, abs=0.3)
+def test_a_named_five_of_average_players_is_an_average_opponent(workspace, monkeypatch):
+    """Under a fit in which everyone is alike, and an unknown player is worse at one end than at the other."""
+    train(workspace, Request("dynamic", SEASON))
+    read = LinearFit.from_arrays
+
+    def with_players_alike(arrays):
+        fit = read(arrays)
+        offense, defense = fit.coefficients[FREE:].reshape(2, -1)
+        offense[:], defense[:] = 0, 0
+        offense[0] = -0.02
+        return fit
+
+    monkeypatch.setattr(LinearFit, "from_arrays", with_players_alike)
+    average, named = (visit(workspace, "Lineup Lab", team="1", against=team) for team in ("0", "2"))
+    assert picked(named, "Against") == TEAM
+    assert [card.value for card in named.metric][1:] == [card.value for card in average.metric][1:]
 
 
 def test_the_splits_count_a_technical_free_throw_for_the_team_that_made_it(workspace):
