@@ -11,6 +11,7 @@ from modeling.forecasts.settings import ForecastSettings
 from modeling.lineups.settings import (
     PENALTIES,
     DynamicSettings,
+    MultiRidgeSettings,
     NetworkSettings,
     PowerSettings,
     ProfileSettings,
@@ -80,6 +81,7 @@ def _search(rates: tuple[float, ...], decays: tuple[float, ...], epochs: int, pa
 
 _TRANSFORMER = ResidualSettings(learning_rates=(3e-4,), weight_decays=(0.01,), epochs=1)
 _TRANSFORMER_SEARCH = _search((3e-4, 1e-3), (0, 0.01), epochs=10, patience=3)
+_END_PENALTIES = (1000, 2000, 3000, 5000, 9000)
 _SEEDS = {"seeds": FIVE_SEEDS}
 
 _ENTRIES = [
@@ -113,6 +115,17 @@ _ENTRIES = [
         history=1,
         needs_last_season=True,
         seconds=(1, 2),
+    ),
+    Model(
+        "multi-ridge",
+        "lineup",
+        "Ridge with offense and defense for each player, over several seasons in which older games count less.",
+        "modeling.lineups.multi_ridge:fit",
+        MultiRidgeSettings(),
+        {"offense_penalties": _END_PENALTIES, "defense_penalties": _END_PENALTIES, "half_lives": (200, 400, 800)},
+        LINEUPS,
+        history=5,
+        seconds=(4, 25),
     ),
     Model(
         "additive",
@@ -164,6 +177,7 @@ _ENTRIES = [
         TIMELINE,
         history=5,
         seconds=(8, 20),
+        version=2,
     ),
     Model(
         "profile-sets",
@@ -175,6 +189,7 @@ _ENTRIES = [
         TIMELINE,
         history=5,
         seconds=(20, 120),
+        version=2,
     ),
     Model(
         "home-rate",
@@ -250,6 +265,7 @@ _ENTRIES = [
         TIMELINE,
         history=5,
         seconds=(25, 55),
+        version=2,
     ),
     Model(
         "forecast-tipoff",
@@ -261,6 +277,7 @@ _ENTRIES = [
         TIMELINE,
         history=5,
         seconds=(25, 55),
+        version=2,
     ),
     Model(
         "style",

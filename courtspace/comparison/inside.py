@@ -14,29 +14,41 @@ from modeling.evaluation.leaderboard import RANKED_BY, ranking_metric
 from modeling.registry import MODELS
 from modeling.store.runs import Run, load_table, table_names
 
-SETTINGS: dict[str, widgets.Column] = {"penalty": ("Penalty", "%,d"), "learning_rate": ("Learning rate", "%g")}
-SETTINGS |= {"weight_decay": ("Weight decay", "%g"), "mse": ("Validation MSE", "%.6f"), "winner": "Winner"}
+SETTINGS: dict[str, widgets.Column] = {
+    "penalty": ("Penalty", "%,d"),
+    "offense_penalty": ("Offense penalty", "%,d"),
+    "defense_penalty": ("Defense penalty", "%,d"),
+    "half_life": ("Half-life", "%,d", "Days after which a possession counts half"),
+    "learning_rate": ("Learning rate", "%g"),
+    "weight_decay": ("Weight decay", "%g"),
+    "mse": ("Validation MSE", "%.6f"),
+    "winner": "Winner",
+}
 
 
 def _search(candidates: pd.DataFrame) -> None:
+    """The first setting runs along the chart, the second has a line for each value, and others stay at the winner's."""
     st.subheader("The search", anchor=False)
-    axes = list(candidates.columns.drop(["mse", "winner"]))
-    won = ", ".join(f"{axis.replace('_', ' ')} {candidates[axis][candidates.winner].item():g}" for axis in axes)
-    flat = " and ".join(diagnostics.flat_axes(candidates)).replace("_", " ")
-    st.write(
-        f"The validation folds chose {won}."
-        + f" The surface is flat along {flat}, so that choice means little." * bool(flat)
-    )
-    rows = candidates.assign(x=candidates[axes[0]], value=1000 * (candidates.mse - candidates.mse.min()))
-    series = (
-        {f"Weight decay {decay:g}": some for decay, some in rows.groupby(axes[1])} if axes[1:] else {"All folds": rows}
-    )
-    chart = estimates.lines(
-        series, axes[0].replace("_", " ").capitalize(), "Validation MSE above the best (thousandths)", ".2f"
-    )
+    axes, winner = list(candidates.columns.drop(["mse", "winner"])), candidates[candidates.winner].iloc[0]
+    names = {axis: SETTINGS[axis][0] for axis in axes}
+    chosen = {axis: f"{names[axis].lower()} {winner[axis]:g}" for axis in axes}
+    text = f"The validation folds chose {', '.join(chosen.values())}."
+    if flat := [names[axis].lower() for axis in diagnostics.flat_axes(candidates)]:
+        text += f" The surface is flat along {' and '.join(flat)}, so that choice means little."
+    st.write(text)
+
+    held = axes[2:]
+    rows = candidates[(candidates[held] == winner[held]).all(axis=1)]
+    rows = rows.assign(x=rows[axes[0]], value=1000 * (rows.mse - winner.mse))
+    series = {"All folds": rows}
+    if len(axes) > 1:
+        series = {f"{names[axes[1]]} {value:g}": some for value, some in rows.groupby(axes[1])}
+    chart = estimates.lines(series, names[axes[0]], "Validation MSE above the best (thousandths)", ".2f")
     left, right = st.columns([3, 2], gap="large")
     with left:
         widgets.chart(chart.update_xaxes(type="log", tickvals=rows.x.unique(), tickformat="~g"))
+        if held:
+            st.caption(f"The chart holds {' and '.join(chosen[axis] for axis in held)}. The table has every candidate.")
     with right:
         widgets.table(candidates.sort_values("mse"), SETTINGS, "candidates")
 

@@ -6,7 +6,6 @@ import pandas as pd
 from modeling.forecasts.margin import TERMS, floor_time, terms, win_probability
 from modeling.forecasts.minutes import candidates, expected_shares
 from modeling.forecasts.settings import ForecastSettings
-from modeling.lineups.dynamic.filter import Filter
 from modeling.lineups.dynamic.model import walk_filter
 from modeling.lineups.dynamic.ratings import Ratings
 from modeling.lineups.dynamic.timeline import Timeline
@@ -31,7 +30,8 @@ def fit_tipoff(task: Task[ForecastSettings]) -> Result:
 def _fit(task: Task[ForecastSettings], tipoff: bool) -> Result:
     timeline, settings = Timeline(task.data, task.season), task.settings
     cuts = timeline.cuts(task.season, settings.step, settings.history_step)
-    steps = list(walk_filter(Filter(timeline, settings), cuts, part(task.progress, 0, 0.85)))
+    walked = walk_filter(timeline, task.season, settings, cuts, part(task.progress, 0, 0.85))
+    steps = [rater.ratings for rater in walked]
     task.progress(0.85, "Expected minutes")
     return forecast(task, timeline, steps, tipoff)
 

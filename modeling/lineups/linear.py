@@ -45,6 +45,34 @@ class LinearFit:
         offense, defense = self.columns(matchups.players)
         return intercept + home * matchups.sign + self.coefficients[np.where(SIDES > 0, offense, defense)] @ SIDES
 
+    def ratings_at_both_ends(self) -> pd.DataFrame:
+        """For a fit with two values a player: his offense, defense and their sum per 100 possessions, with errors."""
+        assert self.covariance is not None
+        ends = self.columns(self.vocabulary.ids).T
+        covariances = self.covariance[ends[:, :, None], ends[:, None]]
+        return two_ended_ratings(self.vocabulary.ids, self.coefficients[ends], covariances)
+
+    def against_average(self, possessions: pd.Series) -> "LinearFit":
+        """For a fit with two values a player: only those who played `possessions`, measured from their average.
+
+        Predictions for those players stay as they were, since the intercept takes up the average.
+        """
+        assert self.covariance is not None
+        known = Vocabulary(possessions.index.to_numpy())
+        shares = np.append(0, possessions[known.ids] / possessions.sum())
+        unseen = [[FREE], [FREE + len(self.vocabulary)]]
+        kept = np.hstack([unseen, self.columns(known.ids)])  # (end, index)
+
+        def less_average(rows: np.ndarray) -> np.ndarray:
+            return np.concatenate([at_end - shares @ at_end for at_end in np.split(rows, 2)])
+
+        average_offense, average_defense = self.coefficients[kept] @ shares
+        intercept, home = self.coefficients[:FREE]
+        free = [intercept + 5 * (average_offense - average_defense), home]
+        values = less_average(self.coefficients[kept.ravel()])
+        covariance = less_average(less_average(self.covariance[np.ix_(kept.ravel(), kept.ravel())]).T)
+        return LinearFit(known, np.append(free, values), np.pad(covariance, (FREE, 0)))
+
     def centred_on(self, rows: Rows) -> "LinearFit":
         """The same fit, shifted to give the mean of `rows`."""
         coefficients = self.coefficients.copy()
@@ -64,3 +92,21 @@ class LinearFit:
             covariance, lower = np.zeros((size, size), np.float32), np.tri(size, dtype=bool)
             covariance[lower] = covariance.T[lower] = arrays["covariance"]
         return cls(Vocabulary(arrays["player_ids"]), arrays["coefficients"], covariance)
+
+
+def two_ended_ratings(player_ids: np.ndarray, values: np.ndarray, covariances: np.ndarray) -> pd.DataFrame:
+    """Ratings per 100 possessions with standard errors, from values a possession, shaped (players, end), and
+    each player's own covariance, shaped (players, end, end).
+    """
+    offense, defense = 100 * values.T
+    return pd.DataFrame(
+        {
+            "player_id": player_ids,
+            "rating": offense + defense,
+            "rating_error": 100 * np.sqrt(covariances.sum((1, 2))),
+            "offense": offense,
+            "offense_error": 100 * np.sqrt(covariances[:, 0, 0]),
+            "defense": defense,
+            "defense_error": 100 * np.sqrt(covariances[:, 1, 1]),
+        }
+    )

@@ -15,6 +15,8 @@ from threadpoolctl import threadpool_limits
 from modeling.lineups.linear import FREE, SIDES, LinearFit
 from modeling.lineups.sample import Matchups, Rows, Vocabulary
 
+NO_PENALTY = 1e-6  # just enough to keep the home term defined when every game is at a neutral site
+
 
 def design(matchups: Matchups, vocabulary: Vocabulary) -> scipy.sparse.csr_array:
     count = len(matchups)
@@ -57,7 +59,7 @@ class Ridge:
     def solve(self, penalty: float, with_covariance: bool = False) -> LinearFit:
         """Read as a Gaussian model, the penalty is the noise variance over the variance of players' values."""
         penalties = np.full(len(self.moment), penalty)
-        penalties[:FREE] = 1e-6  # keeps the home term defined when every game is at a neutral site
+        penalties[:FREE] = NO_PENALTY
         factor = scipy.linalg.cho_factor(self.gram + np.diag(penalties), check_finite=False)
         coefficients = scipy.linalg.cho_solve(factor, self.moment + penalties * self.prior)
         if not with_covariance:

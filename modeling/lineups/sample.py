@@ -44,6 +44,10 @@ class Rows(Matchups):
     def less(self, base: np.ndarray) -> "Rows":
         return replace(self, target=self.target - base)
 
+    def weighted(self, by: np.ndarray) -> "Rows":
+        """For fitting only, since `spread` keeps counting every possession in full."""
+        return replace(self, weight=self.weight * by)
+
 
 class Vocabulary:
     """Numbers the players seen in training from 1. Index 0 is everyone else."""
@@ -57,6 +61,11 @@ class Vocabulary:
 
     def encode(self, player_ids: np.ndarray) -> np.ndarray:
         return self._index.get_indexer(player_ids.ravel()).reshape(player_ids.shape) + 1
+
+
+def require_lineups(data: Tables, season: str) -> None:
+    if not (data["lineup_games"].season == season).any():
+        raise CourtspaceError(f"Lineup models need play-by-play, and the workspace has none for {season}.")
 
 
 class Sample:
@@ -83,9 +92,8 @@ class Sample:
 
     @classmethod
     def of_season(cls, data: Tables, season: str) -> "Sample":
+        require_lineups(data, season)
         games, possessions = data["lineup_games"], data["possessions"]
-        if not (games.season == season).any():
-            raise CourtspaceError(f"Lineup models need play-by-play, and the workspace has none for {season}.")
         return cls(games[games.season == season], possessions[possessions.season == season])
 
     def within(self, games: np.ndarray, scored: bool = True) -> np.ndarray:
@@ -93,9 +101,15 @@ class Sample:
         mask = games[self.possessions.game.to_numpy()]
         return mask & self.possessions.single_lineup.to_numpy() if scored else mask
 
-    def rows(self, games: np.ndarray, scored: bool = True) -> Rows:
+    def game_of(self, rows: Rows) -> np.ndarray:
+        """The game of each row, where games were kept `apart`."""
+        return self.possessions.game.to_numpy()[self.first[rows.matchup]]
+
+    def rows(self, games: np.ndarray, scored: bool = True, target: np.ndarray | None = None) -> Rows:
+        """Some games' matchups. A `target` for every possession takes the place of its net points."""
         mask = self.within(games, scored)
-        matchup, target = (self.possessions[name].to_numpy()[mask] for name in ("matchup", "target"))
+        matchup = self.possessions.matchup.to_numpy()[mask]
+        target = (self.possessions.target.to_numpy() if target is None else target)[mask]
         weight = np.bincount(matchup)
         seen = np.flatnonzero(weight)
         mean = np.bincount(matchup, target)[seen] / weight[seen]

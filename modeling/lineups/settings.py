@@ -7,6 +7,8 @@ from pydantic import Field
 from modeling.training.task import Device, Seeds, Settings
 
 Penalty = Annotated[float, Field(ge=1, le=1e8)]
+ThreePointLuck = Annotated[float, Field(ge=0, le=1, description="The share of it removed from the target.")]
+FreeThrowLuck = Annotated[float, Field(ge=0, le=1, description="The same for free throws.")]
 SETTLED_PENALTY = 6000.0
 PENALTIES = (500, 1000, 2000, 3000, 4000, 6000, 9000, 14000, 24000, 48000)
 
@@ -22,6 +24,37 @@ class RidgeSettings(Settings):
     @property
     def effort(self) -> float:
         return len(self.penalties)
+
+
+class MultiRidgeSettings(Settings):
+    offense_penalties: tuple[Penalty, ...] = Field(
+        (3000,),
+        min_length=1,
+        max_length=10,
+        description="How hard offense is shrunk. The validation folds choose among several.",
+    )
+    defense_penalties: tuple[Penalty, ...] = Field(
+        (3000,), min_length=1, max_length=10, description="The same for defense."
+    )
+    half_lives: tuple[Annotated[float, Field(ge=10, le=100_000)], ...] = Field(
+        (400,), min_length=1, max_length=10, description="Days after which a possession counts half."
+    )
+    level_half_life: float = Field(
+        50, ge=1, le=100_000, description="The league's games after which one counts half in the scoring level."
+    )
+    playing_time_spread: float = Field(
+        3,
+        ge=0,
+        le=20,
+        description="Of the gap at each end between a regular and someone who never plays, per 100 possessions.",
+    )
+    three_point_luck: ThreePointLuck = 0.4
+    free_throw_luck: FreeThrowLuck = 0.3
+
+    @property
+    def effort(self) -> float:
+        candidates = len(self.offense_penalties) * len(self.defense_penalties) * len(self.half_lives)
+        return 1 if candidates == 1 else 1 + len(self.half_lives) / 2 + candidates / 10
 
 
 class NetworkSettings(Settings):
@@ -106,8 +139,8 @@ class DynamicSettings(Settings):
         70, gt=0, le=100_000, description="Minutes of average play that every box score starts with."
     )
     box_spread: float = Field(0.8, gt=0, le=20, description="Of the worth of one unit of a box-score rate.")
-    three_point_luck: float = Field(0.6, ge=0, le=1, description="The share of it removed from the target.")
-    free_throw_luck: float = Field(0.9, ge=0, le=1, description="The same for free throws.")
+    three_point_luck: ThreePointLuck = 0.6
+    free_throw_luck: FreeThrowLuck = 0.9
     garbage_weight: float = Field(0.3, gt=0, le=1, description="Of fourth-quarter possessions in a blowout.")
     level_drift: float = Field(0.15, gt=0, le=5, description="Of the league's scoring, over a day.")
     step: int = Field(7, ge=1, le=400, description="Days between updates in the season that is evaluated.")
@@ -120,3 +153,8 @@ class DynamicSettings(Settings):
 
 class ProfileSettings(NetworkSettings, DynamicSettings):
     pass
+
+
+def luck_shares(settings: DynamicSettings | MultiRidgeSettings) -> list[tuple[str, int, float]]:
+    """Each kind of shot with its points, and the share of its luck that is taken out of the target."""
+    return [("threes", 3, settings.three_point_luck), ("free_throws", 1, settings.free_throw_luck)]

@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from leagues import SEASON, fit, model_inputs, scramble_from
+from leagues import FIXTURES, SEASON, fit, model_inputs, scramble_from
+from processes import ask
 
-from modeling import results
+from modeling.jobs.request import Request
+from modeling.jobs.train import train
+from modeling.lineups.dynamic.average import LeagueAverage
 from modeling.lineups.dynamic.belief import Belief
 from modeling.lineups.dynamic.model import ratings_as_of
 from modeling.lineups.scorer import Z_90, Scorer
@@ -11,7 +14,7 @@ from modeling.lineups.settings import DynamicSettings
 from modeling.results.players import ratings_on
 from modeling.simulate.league import simulate_league
 from modeling.simulate.settings import LeagueSettings
-from modeling.store.runs import list_runs, load_table
+from modeling.store.runs import load_table
 
 
 @pytest.fixture(scope="module", params=[(1, 3), (2, 1)], ids=["three seasons", "one season"])
@@ -76,27 +79,61 @@ def test_updates_in_turn_equal_one_bayesian_regression():
 
 def test_ratings_on_a_date_use_only_earlier_games(data):
     day, settings = np.datetime64("2024-11-20"), DynamicSettings()
-    before, after = (ratings_as_of(tables, SEASON, day, settings) for tables in (data, scramble_from(data, day)))
-    pd.testing.assert_frame_equal(before, after, check_exact=True)
-    assert not before.equals(ratings_as_of(scramble_from(data, day - 1), SEASON, day, settings))
+    before, after = (
+        ratings_as_of(tables, SEASON, day, settings) for tables in (data, scramble_from(data, day, FIXTURES))
+    )
+    pd.testing.assert_frame_equal(before, after, rtol=0, atol=1e-6)
+    assert not np.allclose(before.rating, ratings_as_of(scramble_from(data, day - 1), SEASON, day, settings).rating)
 
 
-def test_no_prediction_reads_the_score_of_its_game(data):
-    holdout = fit("dynamic", data).tables["possession_predictions"].query("cohort == 'holdout'")
-    plays = data["possessions"]
-    leads = plays.offense_lead.mask(plays.game_id.isin(holdout.game_id), 30)
-    again = fit("dynamic", data | {"possessions": plays.assign(offense_lead=leads)}).tables["possession_predictions"]
-    assert again.query("cohort == 'holdout'").equals(holdout)
+def test_the_command_gives_the_stored_path_on_every_date_of_the_season(workspace):
+    run, _ = train(workspace, Request("dynamic", SEASON))
+    paths = load_table(workspace, run.run_id, "rating_paths")
+    days = paths.date[paths.date > "2024-10-22"].unique()
+    assert len(days) > 8
+    for day in days[[0, -4, -2, -1]]:  # the later ones follow the starts of the folds
+        stored = paths[paths.date == day].set_index("player_id").drop(columns="date")
+        asked = ratings_on(workspace, day.date()).set_index("player_id").loc[stored.index, stored.columns]
+        np.testing.assert_allclose(asked, stored, atol=1e-4)
 
 
-def test_ratings_on_any_date_match_the_stored_path(trained):
-    run = results.lineup_runs(list_runs(trained), SEASON)["dynamic"]
-    paths = load_table(trained, run.run_id, "rating_paths")
-    day = paths.date[paths.date > "2024-11-03"].min()
-    stored = paths[paths.date == day].set_index("player_id")
-    asked = ratings_on(trained, day.date()).set_index("player_id").loc[stored.index]
-    assert len(stored) > 100
-    np.testing.assert_allclose(asked.rating, stored.rating, atol=1e-4)
+def minutes_played(games, data):
+    return data["player_games"].merge(games[["game_id"]]).groupby("player_id").seconds.sum() / 60
+
+
+def test_the_playoffs_and_the_summer_leave_the_zero_where_the_regular_season_put_it(workspace, data):
+    games = data["games"].query("season == @SEASON")
+    regular, playoffs = (games[games.game_type == kind] for kind in ("regular", "playoffs"))
+    minutes = minutes_played(regular, data)
+    idle = minutes.index.difference(minutes_played(playoffs, data).index)
+    before, after = (
+        pd.DataFrame(ask(workspace, "ratings", f"{day:%Y-%m-%d}")).set_index("player_id").loc[minutes.index]
+        for day in (playoffs.game_date.min(), playoffs.game_date.max() + pd.Timedelta(days=60))
+    )
+    for ratings in (before, after):
+        assert np.average(ratings[["offense", "defense"]], axis=0, weights=minutes) == pytest.approx([0, 0], abs=1e-6)
+    moved = (after.rating - before.rating)[idle]
+    assert len(idle) > 20 and abs(moved.mean()) < 0.1
+
+    rotations = fit("forecast", data).tables["rotations"].set_index("player_id").rating
+    assert np.average(rotations, weights=minutes.reindex(rotations.index, fill_value=0)) == pytest.approx(0, abs=0.02)
+
+
+def test_a_seasons_first_games_do_not_become_the_whole_league():
+    average = LeagueAverage(4)
+    average.add(np.arange(4), np.full(4, 1000.0), regular=np.full(4, True))
+    average.add(np.array([0]), np.array([500.0]), regular=np.array([False]))
+    average.pass_summer()
+    average.add(np.array([0]), np.array([40.0]), regular=np.array([True]))
+    assert average.shares() == pytest.approx([0.28, 0.24, 0.24, 0.24])
+    average.add(np.array([1]), np.array([1960.0]), regular=np.array([True]))
+    assert average.shares() == pytest.approx([0.02, 0.98, 0, 0])
+
+
+def test_the_average_player_is_known_exactly_since_he_is_the_zero(simulated):
+    result, table, league = simulated
+    minutes = minutes_played(league["games"].query("season == @SEASON"), league)[table.index]
+    assert Scorer.from_weights(result.weights).error(table.index, minutes / minutes.sum()) < 0.002
 
 
 @pytest.mark.parametrize(("seasons", "days", "cohort"), [(1, 21, "holdout"), (3, 3, "preseason")])

@@ -1,15 +1,16 @@
 """The filter itself: it takes games in order, and can say at each step how things stand."""
 
-from collections.abc import Iterator
+from copy import deepcopy
 
 import numpy as np
 import scipy.sparse
 
+from modeling.lineups.dynamic.average import LeagueAverage
 from modeling.lineups.dynamic.belief import Belief
 from modeling.lineups.dynamic.profiles import FEATURES, Profiles
 from modeling.lineups.dynamic.ratings import Ratings
 from modeling.lineups.dynamic.timeline import CONTEXT, Timeline
-from modeling.lineups.settings import DynamicSettings
+from modeling.lineups.settings import DynamicSettings, luck_shares
 
 # The terms that apply to everyone, each with its prior mean and spread in points a possession. The score
 # is used only in training: teams that lead ease off, which would otherwise count against their players.
@@ -33,6 +34,8 @@ PLAYER, TEAM = 0, 2  # an unknown's key is 4 * index + one of these + 0 on offen
 
 
 class Filter:
+    """It stands on the morning of a date, starting with the timeline's first, and `ratings` are that morning's."""
+
     def __init__(self, timeline: Timeline, settings: DynamicSettings) -> None:
         self.timeline, self.settings, self.profiles = timeline, settings, Profiles(timeline.players, settings)
         mean, spread = np.array([*COMMON.values(), *[(0, settings.box_spread / 100)] * (2 * len(FEATURES))]).T
@@ -42,21 +45,26 @@ class Filter:
         self.gram = np.diag(NOISE / CALIBRATION[:, 1] ** 2)
         self.moment = self.gram @ CALIBRATION[:, 0]
         self.features = self.profiles.features()
+        self.average = LeagueAverage(len(timeline.players))
+        self.ratings = self._ratings(timeline.dates[0])
 
-    def walk(self, cuts: np.ndarray) -> Iterator[Ratings]:
-        """The ratings at each cut, from the games before it. While they are in hand, the filter stands there."""
-        timeline = self.timeline
-        openings = set(timeline.dates[timeline.games.season.drop_duplicates().index[1:]])
-        for date, following in zip(cuts, [*cuts[1:], None]):
-            yield (ratings := self._ratings(date))
-            if following is None:
-                return
-            self._learn(ratings, following)
-            self._pass(int((following - date).astype(int)), summer=following in openings)
-            span = timeline.span(timeline.played_game, date, following)
-            days_ago = (following - timeline.dates[timeline.played_game[span]]).astype(int)
-            self.profiles.add(timeline.played_by[span], timeline.counts[span], days_ago)
-            self.features = self.profiles.features()
+    def advance(self, date: np.datetime64) -> None:
+        """Move on to the morning of `date`, learning from the games until then in one update."""
+        timeline, start = self.timeline, self.ratings.date
+        if date == start:
+            return
+        self._learn(self.ratings, date)
+        span = timeline.span(timeline.played_game, start, date)
+        players, games = timeline.played_by[span], timeline.played_game[span]
+        self.average.add(players, timeline.minutes[span], timeline.regular[games])
+        self._pass(int((date - start).astype(int)), summer=date in timeline.openings[1:])
+        self.profiles.add(players, timeline.counts[span], days_ago=(date - timeline.dates[games]).astype(int))
+        self.features = self.profiles.features()
+        self.ratings = self._ratings(date)
+
+    def copy(self) -> "Filter":
+        """A filter that can advance without moving this one. The two share the timeline."""
+        return deepcopy(self, memo={id(self.timeline): self.timeline})
 
     def _quantities(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For some keys, what `Belief.read` needs to give a team's value or a player's whole value."""
@@ -71,13 +79,9 @@ class Filter:
         keys = (4 * np.arange(count)[:, None] + kind + [0, 1]).ravel()
         return self.belief.read(*self._quantities(keys), self.belief.mean).reshape(count, 2)
 
-    def _floor_shares(self) -> np.ndarray:
-        """Each player's share of the league's recent minutes."""
-        return self.profiles["recent_minutes"] / (self.profiles["recent_minutes"].sum() or 1)
-
     def _ratings(self, date: np.datetime64) -> Ratings:
         players, teams = self._values(len(self.features), PLAYER), self._values(len(self.timeline.teams), TEAM)
-        average = self._floor_shares() @ players
+        average = self.average.shares() @ players
         context = self.belief.mean[: len(CONTEXT)].copy()
         context[0] += 5 * (average[0] - average[1])
         seen = self.profiles["games"] > 0
@@ -85,24 +89,36 @@ class Filter:
             date, players - average, teams, context, self.features, seen, np.linalg.solve(self.gram, self.moment)
         )
 
-    def _against_average(self, players: np.ndarray, end: int) -> tuple[np.ndarray, np.ndarray]:
-        at, loadings = self._quantities(4 * players + end)
-        start = len(COMMON) + end * len(FEATURES)
-        loadings[:, start : start + len(FEATURES)] -= self._floor_shares() @ self.features
-        return at, loadings
+    def _average_player(self) -> np.ndarray:
+        """The weights on the belief's unknowns that give the average player's value: (end, unknowns)."""
+        shares, weights = self.average.shares(), np.zeros((2, len(self.belief.mean)))
+        for end in (0, 1):
+            at, loadings = self._quantities(4 * np.arange(len(shares)) + end)
+            weights[end, : self.belief.shared] = shares @ loadings
+            weights[end, at[at >= 0]] = shares[at >= 0]
+        return weights
 
     def covariance(self, players: np.ndarray) -> np.ndarray:
         """Of some players' values against the average player's: all on offense, then all on defense."""
-        at, loadings = map(np.concatenate, zip(*(self._against_average(players, end) for end in (0, 1))))
-        covariance = self.belief.read(at, loadings, self.belief.read(at, loadings, self.belief.covariance).T)
-        return covariance + np.diag((at < 0) * self.spreads[:2].repeat(len(players)) ** 2)
+        belief, average, ends = self.belief, self._average_player(), np.repeat([0, 1], len(players))
+        at, loadings = self._quantities(4 * np.tile(players, 2) + ends)
+
+        def against_average(of: np.ndarray) -> np.ndarray:
+            return belief.read(at, loadings, of) - (average @ of)[ends]
+
+        covariance = against_average(against_average(belief.covariance).T)
+        never_played = at < 0  # the belief has no unknown for such a player's own part, so it keeps its prior
+        return covariance + np.diag(never_played * self.spreads[ends] ** 2)
 
     def own_covariance(self, players: np.ndarray) -> np.ndarray:
-        """Just each player's own (2, 2) block of that, for players who have played."""
-        at, loadings = (np.stack(part, 1) for part in zip(*(self._against_average(players, end) for end in (0, 1))))
-        full, shared = self.belief.covariance, self.belief.shared
+        """Just each player's own (2, 2) block of that, for players who have played. It is far quicker."""
+        full, shared, average = self.belief.covariance, self.belief.shared, self._average_player()
+        at, loadings = self._quantities((4 * players[:, None] + [0, 1]).ravel())
+        with_average = self.belief.read(at, loadings, full @ average.T).reshape(-1, 2, 2)
+        at, loadings = at.reshape(-1, 2), loadings.reshape(-1, 2, shared)
         mixed = loadings @ full[at, :shared].mT
-        return full[at[:, :, None], at[:, None]] + mixed + mixed.mT + loadings @ full[:shared, :shared] @ loadings.mT
+        own = full[at[:, :, None], at[:, None]] + mixed + mixed.mT + loadings @ full[:shared, :shared] @ loadings.mT
+        return own - with_average - with_average.mT + average @ full @ average.T
 
     def _pass(self, days: int, summer: bool) -> None:
         settings, belief = self.settings, self.belief
@@ -111,6 +127,7 @@ class Filter:
             belief.keep((belief.keys % 4 >= TEAM) | self.active[np.minimum(belief.keys // 4, len(self.active) - 1)])
             self.active[:] = False
             self.profiles.pass_summer()
+            self.average.pass_summer()
             lasting, wander[0] = np.array([settings.carry, settings.team_carry]), SUMMER_LEVEL**2
         else:
             self.profiles.fade(days)
@@ -134,10 +151,7 @@ class Filter:
             self.moment += terms.T @ np.bincount(row, scored * (plays["target"] - ratings.context[0]), count)
 
         target = plays["target"]
-        for shot, worth, share in (
-            ("threes", 3, settings.three_point_luck),
-            ("free_throws", 1, settings.free_throw_luck),
-        ):
+        for shot, worth, share in luck_shares(settings):
             if self.profiles[f"{shot}_attempted"].any():
                 expected = self.profiles.expected_percentage(shot, fives[:, :5])[row] * plays[f"{shot}_attempted"]
                 target = target - share * worth * (plays[f"{shot}_made"] - expected)

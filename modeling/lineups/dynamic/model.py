@@ -8,16 +8,17 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from modeling.errors import CourtspaceError
-from modeling.evaluation.splits import Stage, split_season
+from modeling.evaluation.splits import Stage
 from modeling.lineups.dynamic import preseason
 from modeling.lineups.dynamic.filter import Filter
 from modeling.lineups.dynamic.profiles import FEATURES
 from modeling.lineups.dynamic.ratings import Ratings
 from modeling.lineups.dynamic.timeline import Timeline
-from modeling.lineups.linear import FREE, LinearFit
+from modeling.lineups.linear import FREE, LinearFit, two_ended_ratings
 from modeling.lineups.outputs import COHORTS, Predicted, possessions_played, prediction_tables, unit_table
 from modeling.lineups.sample import Vocabulary
 from modeling.lineups.settings import DynamicSettings
+from modeling.lineups.stages import preseason_stage, split_one_season
 from modeling.progress import Progress, silent
 from modeling.tables import Tables
 from modeling.training.task import Result, Task
@@ -54,15 +55,12 @@ def _cut(timeline: Timeline, stage: Stage) -> np.datetime64:
 
 def _stages(timeline: Timeline, season: str) -> dict[str, Stage]:
     """The protocol's stages. Their `train` is only what the skill's baseline is the mean of."""
-    games = timeline.games
-    recorded = np.bincount(timeline.game, minlength=len(games)) > 0
-    within, regular = (games.season == season).to_numpy() & recorded, (games.game_type == "regular").to_numpy()
-    earlier = games.season[recorded & regular & (games.season < season)]
-    stages = []
-    if len(earlier) and (within & regular).any():
-        stages.append(Stage("preseason", (games.season == earlier.max()).to_numpy() & regular, within & regular))
+    games, recorded = timeline.games, timeline.has_lineups
+    within, regular = (games.season == season).to_numpy() & recorded, timeline.regular
+    opening = preseason_stage(games, season, recorded & regular)
+    stages = [opening] if opening else []
     try:
-        splits = split_season(games.assign(game_type=games.game_type.where(within)), season)
+        splits = split_one_season(games, season, within)
         stages += [*splits.folds, splits.holdout, splits.season]
     except CourtspaceError:
         if not stages:  # with earlier seasons to start from, ratings need no holdout
@@ -71,45 +69,51 @@ def _stages(timeline: Timeline, season: str) -> dict[str, Stage]:
     return {stage.name: stage for stage in stages}
 
 
-def walk_filter(rater: Filter, cuts: np.ndarray, progress: Progress = silent) -> Iterator[Ratings]:
+def walk_filter(
+    timeline: Timeline, season: str, settings: DynamicSettings, dates: np.ndarray, progress: Progress = silent
+) -> Iterator[Filter]:
+    """The filter as it stands on each of some sorted dates. Read each before asking for the next.
+
+    The filter updates on the timeline's cuts alone, and a copy of it goes on to a date between two of them.
+    So a date's ratings are the same whichever other dates are asked for.
+    """
+    rater, cuts = Filter(timeline, settings), timeline.cuts(season, settings.step, settings.history_step)
+    stops = np.union1d(cuts[cuts <= dates[-1]], dates)
     with threadpool_limits(1):  # numpy and scipy each have a pool, and the two slow each other down
-        for number, ratings in enumerate(rater.walk(cuts)):
-            progress(number / len(cuts), f"Ratings to {ratings.date}")
-            yield ratings
+        for number, date in enumerate(stops):
+            progress(number / len(stops), f"Ratings to {date}")
+            standing = rater if date in cuts else rater.copy()
+            standing.advance(date)
+            if date in dates:
+                yield standing
 
 
 def walk(data: Tables, season: str, settings: DynamicSettings, progress: Progress = silent) -> Walked:
     timeline = Timeline(data, season)
-    stages, rater = _stages(timeline, season), Filter(timeline, settings)
-    cuts = np.union1d(
-        timeline.cuts(season, settings.step, settings.history_step), [_cut(timeline, s) for s in stages.values()]
-    )
+    stages = _stages(timeline, season)
+    cuts = timeline.cuts(season, settings.step, settings.history_step)
+    dates = np.union1d(cuts, [_cut(timeline, stage) for stage in stages.values()])
+    season_end = _cut(timeline, stages["season"])
     steps, paths = {}, []
-    for ratings in walk_filter(rater, cuts[cuts <= _cut(timeline, stages["season"])], progress):
-        steps[ratings.date] = ratings
-        paths.append(rating_table(rater, ratings))
-    return Walked(timeline, stages, steps, pd.concat(paths, ignore_index=True), _as_linear(rater, ratings))
+    for rater in walk_filter(timeline, season, settings, dates[dates <= season_end], progress):
+        steps[rater.ratings.date] = rater.ratings
+        paths.append(rating_table(rater))
+        paths[-1].insert(0, "date", rater.ratings.date.astype("datetime64[s]"))
+    return Walked(timeline, stages, steps, pd.concat(paths, ignore_index=True), _as_linear(rater))
 
 
-def rating_table(rater: Filter, ratings: Ratings) -> pd.DataFrame:
+def rating_table(rater: Filter) -> pd.DataFrame:
     """The players of the season under way, with standard errors, per 100 possessions."""
-    players = np.flatnonzero(rater.active)
-    offense, defense = ratings.per_100[players].T
-    covariance = rater.own_covariance(players) * np.outer(*[100 * ratings.scale] * 2)
-    return pd.DataFrame(
-        {
-            "date": ratings.date.astype("datetime64[s]"),
-            "player_id": rater.timeline.players.ids[players - 1],
-            **{"rating": offense + defense, "rating_error": np.sqrt(covariance.sum((1, 2)))},
-            **{"offense": offense, "offense_error": np.sqrt(covariance[:, 0, 0])},
-            **{"defense": defense, "defense_error": np.sqrt(covariance[:, 1, 1])},
-        }
+    ratings, players = rater.ratings, np.flatnonzero(rater.active)
+    covariances = rater.own_covariance(players) * np.outer(ratings.scale, ratings.scale)
+    return two_ended_ratings(
+        rater.timeline.players.ids[players - 1], ratings.scale * ratings.players[players], covariances
     )
 
 
-def _as_linear(rater: Filter, ratings: Ratings) -> LinearFit:
+def _as_linear(rater: Filter) -> LinearFit:
     """For scoring lineups: the players alone, rested and without their teams' own terms."""
-    players = np.append(0, np.flatnonzero(rater.active))
+    ratings, players = rater.ratings, np.append(0, np.flatnonzero(rater.active))
     scale = ratings.scale.repeat(len(players))
     covariance = np.pad(rater.covariance(players) * np.outer(scale, scale), (FREE, 0))
     free = ratings.calibration[:FREE] + np.array([ratings.context[0], 0])
@@ -146,6 +150,6 @@ def fit(task: Task[DynamicSettings]) -> Result:
 def ratings_as_of(data: Tables, season: str, date: np.datetime64, settings: DynamicSettings) -> pd.DataFrame:
     """Ratings on the morning of any date in or after `season`, from the games before it."""
     timeline = Timeline(data, season)
-    rater, cuts = Filter(timeline, settings), timeline.cuts(season, settings.step, settings.history_step)
-    *_, ratings = walk_filter(rater, np.append(cuts[cuts < min(date, cuts[-1])], min(date, cuts[-1])))
-    return rating_table(rater, ratings).drop(columns="date")
+    after_last_game = timeline.dates[-1] + 1
+    (rater,) = walk_filter(timeline, season, settings, np.array([min(date, after_last_game)]))
+    return rating_table(rater)

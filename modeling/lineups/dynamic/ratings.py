@@ -9,7 +9,7 @@ from modeling.lineups.dynamic.timeline import CONTEXT, Timeline
 
 @dataclass(frozen=True)
 class Ratings:
-    """Points a possession, good at both ends when positive, against the league's average of the time.
+    """Points a possession, good at both ends when positive, against the `LeagueAverage` of the time.
 
     The filter's values hold at a tied score and with luck removed. `calibration` maps them to what happens:
     it weighs `terms`, and was fit on the filter's own earlier forecasts of single-lineup possessions.

@@ -27,6 +27,8 @@ class Timeline:
             possessions = possessions[possessions.season.isin(recorded)]
         self.games = games = games[games.season.isin(recorded)].reset_index(drop=True)
         self.dates = games.game_date.to_numpy("datetime64[D]")
+        self.openings = self.dates[games.season.drop_duplicates().index]  # each season's first day
+        self.regular = (games.game_type == "regular").to_numpy()
         self.rest = days_of_rest(games)
         self.sample = sample = Sample(games, possessions, apart=("game", "period"))
         self.plays = {
@@ -37,12 +39,14 @@ class Timeline:
         self.played_game = pd.Index(games.game_id).get_indexer(played.game_id)
         self.players = Vocabulary(np.append(played.player_id, sample.matchups.players))
         self.played_by, self.counts = self.players.encode(played.player_id.to_numpy()), box_counts(played)
+        self.minutes = played.seconds.to_numpy() / 60
         ids = games[["home_team_id", "away_team_id"]].to_numpy()
         self.teams = Vocabulary(ids)
         self.game_teams = self.teams.encode(ids)
 
         # By matchup.
         self.game, self.period = (self.plays[name][sample.first] for name in ("game", "period"))
+        self.has_lineups = np.bincount(self.game, minlength=len(games)) > 0  # by game
         ends = self.game[:, None], np.where(self.plays["home_offense"][sample.first, None] > 0, [0, 1], [1, 0])
         self.fives, self.sides = self.players.encode(sample.matchups.players), self.game_teams[ends]
         playoffs = (games.game_type == "playoffs").to_numpy()[self.game]
