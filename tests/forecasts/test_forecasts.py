@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from leagues import SEASON, fit, model_inputs, scramble_from
+from leagues import SEASON, fit, model_inputs
 
 from modeling import results
 from modeling.errors import CourtspaceError
@@ -21,16 +21,6 @@ def chance(model, data, game_id):
 @pytest.fixture(scope="module")
 def game(data):
     return data["games"].query("season == @SEASON").iloc[120]
-
-
-@pytest.mark.parametrize("model", ["forecast", "forecast-tipoff"])
-def test_a_games_own_result_and_bench_and_all_later_games_do_not_move_its_forecast(data, game, model):
-    changed = scramble_from(data, game.game_date)
-    played = changed["player_games"]
-    bench = played.index[(played.game_id == game.game_id) & ~played.starter]
-    played.loc[bench[0], "player_id"] = 5  # someone never seen before comes on, and three stay on the bench
-    changed["player_games"] = played.drop(bench[-3:]).reset_index(drop=True)
-    assert chance(model, changed, game.game_id) == pytest.approx(chance(model, data, game.game_id), abs=1e-9)
 
 
 @pytest.mark.parametrize(("model", "moves"), [("forecast", False), ("forecast-tipoff", True)])

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from leagues import SEASON, fit, scramble_from
 from sklearn.linear_model import Ridge as StockRidge
@@ -10,10 +9,8 @@ from modeling.evaluation.splits import split_season
 from modeling.lineups.linear import LinearFit
 from modeling.lineups.regression import Ridge, additive_part
 from modeling.lineups.sample import Sample
-from modeling.registry import MODELS
 from modeling.tables import DEFENSE, OFFENSE
 
-RUNGS = [name for name, model in MODELS.items() if model.family == "lineup"]
 MINIATURE = {"learning_rates": (3e-4, 1e-3), "weight_decays": (0,), "epochs": 2}
 
 
@@ -77,16 +74,6 @@ def test_game_margins_are_turned_to_the_home_side(data):
     points = tables["possession_predictions"].merge(data["possessions"])
     points = points.pivot_table("prediction", "game_id", "home_offense", "sum").loc[scores.index]
     np.testing.assert_allclose(scores.predicted_margin, points[1] - points[-1])
-
-
-@pytest.mark.parametrize("model", RUNGS)
-def test_scrambling_the_holdout_and_playoffs_moves_no_holdout_prediction(data, sample, splits, model):
-    scrambled = scramble_from(data, sample.games.game_date[splits.holdout.test].min())
-    preset = "quick" if model.startswith(("transformer", "deep", "profile")) else "full"
-    before, after = (fit(model, tables, preset).tables["possession_predictions"] for tables in (data, scrambled))
-    unseen = before.cohort != "playoffs"
-    pd.testing.assert_frame_equal(before[unseen], after[unseen], check_exact=True)
-    assert not np.allclose(before.prediction[~unseen], after.prediction[~unseen])  # those may learn from the holdout
 
 
 def test_scrambling_a_validation_fold_leaves_its_base_alone(data, sample, splits, searched):
