@@ -1,67 +1,140 @@
-"""Train every leaderboard model on some seasons, and print the pooled leaderboards and the claims' verdicts.
+"""Train the models on some seasons, and print the figures of docs/benchmarks.md's Accuracy section in its order.
 
-usage: python benchmarks/accuracy.py WORKSPACE SEASON...
-
-Runs are stored in the workspace. The game networks and the transfer walk use five seeds, and the rest the quick preset.
+Runs are stored in the workspace. The game networks and the transfer walk use five seeds, and the rest the quick
+preset. The synthetic case study and the import need other inputs, and have their own scripts.
 """
 
-import sys
+import argparse
+from dataclasses import dataclass
+
+import pandas as pd
 
 from modeling import results
+from modeling.evaluation.interactions import detectable_sizes, power_curves
 from modeling.jobs.request import Request
 from modeling.jobs.train import train
 from modeling.registry import MODELS
 from modeling.results.games import against_the_line
 from modeling.results.lineups import new_lineups
 from modeling.store import league
+from modeling.store.runs import Run, load_table
 from modeling.store.workspace import Workspace
 from modeling.teams.claims import structure_claims
 
 FIVE_SEEDS = ("one-hot", "embedding", "embedding-players", "transfer")
-SHOWN = [
-    "label",
-    "games",
-    "possession_skill",
-    "margin_rmse",
-    "margin_skill",
-    "brier",
-    "calibration",
-    "gain",
-    "gain_low",
-    "gain_high",
-]
+BASELINES = ("ridge", "multi-ridge")
 
 
-def main(path: str, *seasons: str) -> None:
-    workspace = Workspace(path)
+@dataclass(frozen=True)
+class Benchmark:
+    workspace: Workspace
+    seasons: list[str]
 
-    def runs(*models: str, within=seasons) -> list:
-        presets = {model: "full" if model in FIVE_SEEDS else "quick" for model in models}
-        return [train(workspace, Request(model, season, presets[model]))[0] for season in within for model in models]
+    def runs(self, *models: str, preset: str | None = None) -> list[Run]:
+        """Each season's run of each model, trained if it is not stored."""
+        presets = {model: preset or ("full" if model in FIVE_SEEDS else "quick") for model in models}
+        requests = [Request(model, season, presets[model]) for season in self.seasons for model in models]
+        return [train(self.workspace, request)[0] for request in requests]
 
-    lineup, game = ([name for name in MODELS if MODELS[name].family == family] for family in ("lineup", "game"))
-    for models, cohort, within in (
-        (lineup, "holdout", seasons),
-        (lineup, "preseason", seasons[-2:]),
-        (game, "regular", seasons),
-    ):
-        board = results.compare(workspace, runs(*models, within=within), cohort)
-        print(f"\n{cohort}, {within[0]} to {within[-1]}\n{board.filter(SHOWN).round(4).to_string(index=False)}")
-    print(results.interaction_gains(workspace, runs(*lineup)).round(3).to_string(index=False))
-    print("new lineups' slope", new_lineups(workspace, runs("dynamic"))[1].text(".2f"))
+    def board(self, runs: list[Run], cohort: str, reference: str) -> pd.DataFrame:
+        return results.compare(self.workspace, runs, cohort, reference).set_index("label")
+
+    def latest(self) -> "Benchmark":
+        return Benchmark(self.workspace, self.seasons[-1:])
+
+
+def family(name: str) -> list[str]:
+    return [model.name for model in MODELS.values() if model.family == name]
+
+
+def gains(board: pd.DataFrame, spec: str) -> pd.Series:
+    """Each row's gain over the board's reference, with its interval."""
+    text = board.apply(lambda row: f"{row.gain:{spec}} ({row.gain_low:{spec}} to {row.gain_high:{spec}})", axis=1)
+    return text.where(board.index != board.reference, "")
+
+
+def print_table(title: str, columns: dict[str, pd.Series]) -> None:
+    """In Markdown, with the rows in the order of the first column."""
+    print(f"\n{title}\n\n| Model | {' | '.join(columns)} |\n| --- {'| ---: ' * len(columns)}|")
+    for label in next(iter(columns.values())).index:
+        print(f"| `{label}` | {' | '.join(column[label] for column in columns.values())} |")
+
+
+def lineup_table(benchmark: Benchmark, runs: list[Run], cohort: str, baselines: tuple[str, ...]) -> pd.DataFrame:
+    boards = {baseline: benchmark.board(runs, cohort, baseline) for baseline in baselines}
+    board = boards[baselines[0]]
+    columns = {"Possession skill": board.possession_skill.map("{:.3f}%".format)}
+    columns |= {f"Gain over `{baseline}`": gains(each, "+.3f") for baseline, each in boards.items()}
+    columns["Margin error"] = board.margin_rmse.map("{:.2f}".format)
+    print_table(f"Lineup models on {board.games.iloc[0]:,} {cohort} games", columns)
+    return board
+
+
+def lineups(benchmark: Benchmark) -> None:
+    workspace, runs = benchmark.workspace, benchmark.runs(*family("lineup"))
+    searched = benchmark.runs("multi-ridge", preset="full")
+    skill = lineup_table(benchmark, runs + searched, "holdout", BASELINES).possession_skill
+    print()
+    for baseline in BASELINES:
+        print(f"dynamic has {skill['dynamic'] / skill[baseline]:.2f} times the possession skill of {baseline}")
+    unlevel = [Request("multi-ridge", season, changes={"level_half_life": 100_000}) for season in benchmark.seasons]
+    board = benchmark.board([train(workspace, request)[0] for request in unlevel], "holdout", "")
+    print(f"multi-ridge at the whole season's scoring level: {board.possession_skill.item():.3f}%")
+    print("profile-sets over dynamic:", gains(benchmark.board(runs, "holdout", "dynamic"), "+.3f")["profile-sets"])
+    print(results.interaction_gains(workspace, runs).round(4).to_string(index=False))
+    print("New fives' slope under dynamic:", new_lineups(workspace, benchmark.runs("dynamic"))[1].text(".2f"))
+
+    lineup_table(benchmark, benchmark.runs("dynamic", *BASELINES), "playoffs", BASELINES)
+    # On opening day `prior-ridge` is last season's `ridge`.
+    with_history = ("prior-ridge", "multi-ridge")
+    lineup_table(benchmark, benchmark.runs("dynamic", *with_history), "preseason", with_history)
+
+
+def power(benchmark: Benchmark) -> None:
+    (run,) = benchmark.latest().runs("power")
+    curves = power_curves(load_table(benchmark.workspace, run.run_id, "power")).query("against == 'part'")
+    print(f"\nGains over the network's own additive part\n{curves.round(3).to_string(index=False)}")
+    print(f"\nThe smallest pair effect found\n{detectable_sizes(curves).to_string(index=False)}")
+
+
+def games(benchmark: Benchmark) -> None:
+    board = benchmark.board(benchmark.runs(*family("game")), "regular", "elo")
+    columns = {
+        "Brier": board.brier.map("{:.4f}".format),
+        "Gain over `elo`": gains(board, "+.4f"),
+        "Calibration slope": board.calibration.map("{:.2f}".format, na_action="ignore").fillna(""),
+    }
+    print_table(f"Game models on {board.games.iloc[0]:,} regular-season games", columns)
     for model in ("forecast", "forecast-tipoff"):
-        print(f"\n{model} against the line\n{against_the_line(workspace, runs(model)).round(2).to_string(index=False)}")
+        record = against_the_line(benchmark.workspace, benchmark.runs(model))
+        print(f"\n{model} against the line; a gap of 0 bets every game\n{record.round(1).to_string(index=False)}")
 
-    style = results.style_map(workspace, runs("style", within=seasons[-1:])[0])
-    print(f"\nstyle probe {style.probe().round(3).to_dict()}, seeds agree {style.agreement(*style.by_seed[:2]):.2f}")
-    print(f"with the games drawn again {style.agreement(style.vectors, style.resampled[0]):.2f}")
-    places = league.teams(workspace).query(f"season == '{seasons[-1]}'")[["team_id", "conference", "division"]]
-    claims = results.embedding_verdicts(workspace, runs("one-hot", "embedding"))
-    claims += structure_claims(results.embedding_map(workspace, runs("embedding")), places, seasons[-1])
-    claims += results.transfer_verdicts(workspace, runs("transfer"))
+
+def teams(benchmark: Benchmark) -> None:
+    workspace, season = benchmark.workspace, benchmark.seasons[-1]
+    style = results.style_map(workspace, benchmark.latest().runs("style")[0])
+    print(f"\nNearest neighbors shared by two seeds of style: {style.agreement(*style.by_seed[:2]):.0%}")
+    print(f"With the games drawn again: {style.agreement(style.vectors, style.resampled[0]):.0%}")
+    places = league.teams(workspace).query("season == @season")[["team_id", "conference", "division"]]
+    claims = results.embedding_verdicts(workspace, benchmark.runs("one-hot", "embedding"))
+    claims += structure_claims(results.embedding_map(workspace, benchmark.runs("embedding")), places, season)
+    claims += results.transfer_verdicts(workspace, benchmark.runs("transfer"))
     for claim in sorted(claims, key=lambda claim: claim.number):
         print(f"{claim.number}. {claim.statement}: {claim.verdict}, {claim.interval.text(claim.spec)}")
 
 
+PARTS = {part.__name__: part for part in (lineups, power, games, teams)}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace")
+    parser.add_argument("seasons", nargs="+")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), help="The parts to print.")
+    asked = parser.parse_args(arguments)
+    for name in asked.only:
+        PARTS[name](Benchmark(Workspace(asked.workspace), sorted(asked.seasons)))
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

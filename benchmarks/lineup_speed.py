@@ -1,15 +1,15 @@
-"""Whole `courtspace train` commands against the plain way of training, in one run.
+"""Whole `courtspace train` commands against the two plain ways of training, in one run.
 
 usage: python benchmarks/lineup_speed.py WORKSPACE SEASON [MODEL...]
 
-The plain figure is one plain epoch times the fewest epochs that the full protocol can take, so it is a lower
-bound: the real searches run longer. Each command gets a copy of the workspace with no runs in it.
+A plain figure is extrapolated: one plain epoch times the fewest epochs that the full protocol can take. The real
+searches run longer. Each command gets a copy of the workspace with no runs in it. The table is docs/benchmarks.md's.
 """
 
 import sys
 import time
 
-from plain_training import epoch_seconds, least_epochs
+from plain_training import LOADERS, epoch_seconds, least_epochs, scored_possessions
 from timing import COURTSPACE, time_command, untrained_copy
 
 from modeling.lineups.ridge import fit_ridge
@@ -19,6 +19,11 @@ from modeling.store.workspace import Workspace
 from modeling.training.task import Task
 
 
+def time_training(workspace: Workspace, season: str, model: str, preset: str) -> tuple[float, float]:
+    with untrained_copy(workspace) as copy:
+        return time_command(COURTSPACE, "train", model, "--season", season, "--preset", preset, "--db", copy.path)
+
+
 def main(path: str, season: str, *models: str) -> None:
     workspace = Workspace(path)
     with workspace.read() as db:
@@ -26,17 +31,17 @@ def main(path: str, season: str, *models: str) -> None:
     start = time.perf_counter()
     fit_ridge(Task(data, season, MODELS["ridge"].settings("full")))
     print(f"ridge, whole search once loaded: {time.perf_counter() - start:.2f} s")
+    possessions = scored_possessions(workspace, season)
+    print("| Model | Plain, row by row | Plain, sliced | `full` | Times faster than each | Memory | `quick` |")
+    print("| --- " + "| ---: " * 6 + "|")
     for model in models or ("additive", "deep-sets", "transformer", "transformer-pooled"):
-        plain, timed = epoch_seconds(workspace, season, model) * least_epochs(model), {}
-        for preset in ("quick", "full"):
-            with untrained_copy(workspace) as copy:
-                timed[preset] = time_command(
-                    COURTSPACE, "train", model, "--season", season, "--preset", preset, "--db", copy.path
-                )
-        (quick, _), (full, memory) = timed.values()
+        by_row, sliced = (epoch_seconds(possessions, model, loader) * least_epochs(model) for loader in LOADERS)
+        quick, _ = time_training(workspace, season, model, "quick")
+        full, memory = time_training(workspace, season, model, "full")
         print(
-            f"{model:19} plain {plain:5.0f} s  full {full:5.1f} s  {plain / full:5.1f}x",
-            f" {memory:.2f} GB  quick {quick:.1f} s",
+            f"| `{model}` | {by_row:,.0f} s | {sliced:,.0f} s | {full:.1f} s "
+            f"| {by_row / full:.0f} and {sliced / full:.0f} | {memory:.1f} GB | {quick:.1f} s |",
+            flush=True,
         )
 
 

@@ -1,8 +1,10 @@
-"""The speed baseline: lineup networks written and trained the usual way.
+"""The speed baselines: lineup networks written and trained the usual way.
 
-That is stock torch modules that run on every token of every possession, one Dataset row for each
-possession, a shuffling DataLoader and a quiet Lightning Trainer. The tests hold Courtspace's faster forward
-passes against the plain ones here, which read the same parameters.
+That is stock torch modules that run on every token of every possession, and a quiet Lightning Trainer. Batches come
+in one of two ways. Row by row is a shuffling DataLoader over one Dataset row for each possession, which is the most
+common way and mostly measures the DataLoader. Sliced cuts each batch from the tensors in one step, as a careful
+engineer would. The tests hold Courtspace's faster forward passes against the plain ones here, which read the same
+parameters.
 """
 
 import logging
@@ -13,12 +15,14 @@ import lightning
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.utils.data import DataLoader, TensorDataset
 
 from modeling.lineups.networks import NETWORKS
 from modeling.registry import MODELS
 from modeling.store.workspace import Workspace
 
 FOLD_SHARE = 0.65  # of a season, on average, in a fold's training games
+WARM_UP_BATCHES = 2
 
 
 def additive(network, players, sign):
@@ -67,25 +71,51 @@ class _Plain(lightning.LightningModule):
         *inputs, target = batch
         return functional.mse_loss(self.predict(self.network, *inputs), target)
 
+    def on_train_epoch_start(self):
+        self.started = time.perf_counter()
+
+    def on_train_epoch_end(self):
+        self.seconds = time.perf_counter() - self.started
+
     def configure_optimizers(self):
         return torch.optim.AdamW(self.parameters())
 
 
-def epoch_seconds(workspace: Workspace, season: str, model: str) -> float:
+def row_by_row(dataset: TensorDataset, batch_size: int) -> DataLoader:
+    return DataLoader(dataset, batch_size, shuffle=True)
+
+
+def sliced(dataset: TensorDataset, batch_size: int) -> DataLoader:
+    return DataLoader(dataset, batch_size=None, sampler=torch.randperm(len(dataset)).split(batch_size))
+
+
+LOADERS = {"row by row": row_by_row, "sliced": sliced}
+
+
+def scored_possessions(workspace: Workspace, season: str) -> TensorDataset:
+    """The ten players, numbered from 1, the sign and the target of a regular season's single-lineup possessions."""
     rows = workspace.query(
         "SELECT offense || defense AS players, home_offense, offense_points - defense_points AS target "
         "FROM possessions JOIN games USING (game_id) WHERE season = ? AND game_type = 'regular' AND single_lineup",
         [season],
     )
-    ids, players = np.unique(np.stack(rows.players), return_inverse=True)
+    _, players = np.unique(np.stack(rows.players), return_inverse=True)
     columns = (torch.tensor(rows[name].to_numpy("float32")) for name in ("home_offense", "target"))
-    dataset = torch.utils.data.TensorDataset(torch.tensor(players + 1), *columns)
-    loader = torch.utils.data.DataLoader(dataset, MODELS[model].quick.batch_size, shuffle=True)
+    return TensorDataset(torch.tensor(players + 1), *columns)
+
+
+def epoch_seconds(dataset: TensorDataset, model: str, loader: str) -> float:
+    """Of the epoch alone. What is paid once is left out, since this time is multiplied by many epochs."""
+    plain = _Plain(model, players=int(dataset.tensors[0].max()) + 1)
+    batches = LOADERS[loader](dataset, MODELS[model].quick.batch_size)
     logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
-        trainer, start = lightning.Trainer(accelerator="cpu", max_epochs=1, barebones=True), time.perf_counter()
-        trainer.fit(_Plain(model, len(ids) + 1), loader)
-    return time.perf_counter() - start
+        for most_batches in (WARM_UP_BATCHES, None):
+            trainer = lightning.Trainer(
+                accelerator="cpu", max_epochs=1, limit_train_batches=most_batches, barebones=True
+            )
+            trainer.fit(plain, batches)
+    return plain.seconds
 
 
 def least_epochs(model: str) -> float:

@@ -1,0 +1,1 @@
+"""The searches behind choose_settings.py. Each scores validation games only."""

@@ -1,0 +1,81 @@
+"""The game models' settings, scored on whole regular seasons that come before the evaluated ones."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import pandas as pd
+
+from modeling import results
+from modeling.evaluation.leaderboard import canonical
+from modeling.forecasts.margin import TERMS
+from modeling.forecasts.model import SLOPE, forecast
+from modeling.lineups.dynamic.model import walk_filter
+from modeling.lineups.dynamic.timeline import Timeline
+from modeling.registry import MODELS
+from modeling.store.workspace import Workspace
+from modeling.training.task import Task
+from modeling.training.workers import resolve
+from searches.sweep import Finding, Named, Sweep, load, vague
+
+FEATURES, FORECAST = "modeling.teams.features", "modeling.forecasts.model"
+
+
+def search_by_refitting(
+    model: str, others: dict, constants: dict, workspace: Workspace, seasons: Sequence[str]
+) -> Iterator[Finding]:
+    fit = resolve(MODELS[model].fit)
+    data = {season: load(workspace, model, season, season) for season in seasons}
+
+    def score(settings) -> pd.DataFrame:
+        fitted = (fit(Task(tables, season, settings)) for season, tables in data.items())
+        return pd.concat(canonical(result.tables["game_scores"], "regular") for result in fitted)
+
+    return Sweep(model, score, others, constants).run()
+
+
+def search_forecast(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Finding]:
+    """On one season. Nothing that is tried here moves the ratings, so the filter walks once."""
+    (season,), quick = seasons, MODELS["forecast"].quick
+    data = load(workspace, "forecast", season, season)
+    timeline = Timeline(data, season)
+    cuts = timeline.cuts(season, quick.step, quick.history_step)
+    steps = [rater.ratings for rater in walk_filter(timeline, season, quick, cuts)]
+
+    def score(settings) -> pd.DataFrame:
+        result = forecast(Task(data, season, settings), timeline, steps, tipoff=False)
+        return canonical(result.tables["game_scores"], "regular")
+
+    constants = {
+        f"{FORECAST}.TERMS": [vague(TERMS)],
+        f"{FORECAST}.SLOPE": [Named("vague", (SLOPE[0], 10 * SLOPE[1]))],
+        f"{FORECAST}.MARGIN_NOISE": (10, 16),
+        f"{FORECAST}.MEMORY": (250, 2000),
+        f"{FORECAST}.FORM_CARRY": (0, 0.6),
+        "modeling.forecasts.margin.MOST_STRETCH": (1, 1.4),
+        "modeling.forecasts.minutes.GONE": (20, 82),
+    }
+    return Sweep("forecast", score, {"form_half_life": (10, 60)}, constants).run()
+
+
+def search_spread_scale(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Finding]:
+    """The scale that turns a point spread into the probability against which `forecast` is held."""
+
+    def score(_settings) -> pd.DataFrame:
+        return results.outside_scores(workspace, seasons, "regular")["point spread"]
+
+    return Sweep("forecast", score, constants={"modeling.forecasts.markets.SPREAD_SCALE": (6, 6.5, 7.5, 8)}).run()
+
+
+GAMES = {
+    "elo": partial(
+        search_by_refitting, "elo", {"step": (12, 20, 24), "home_edge": (40, 80, 100), "carry": (0.5, 0.6, 0.8)}, {}
+    ),
+    "logistic": partial(
+        search_by_refitting,
+        "logistic",
+        {"half_life": (15, 20, 45), "carry": (0.2, 0.6)},
+        {f"{FEATURES}.PADDING": (2, 12), f"{FEATURES}.LEAGUE_HALF_LIFE": (10, 90)},
+    ),
+    "forecast": search_forecast,
+    "point-spread": search_spread_scale,
+}
