@@ -52,6 +52,7 @@ class Model:
     history: int = 0  # how many earlier seasons it reads
     needs_last_season: bool = False
     version: int = 1  # raise it when the same settings and data would give other results
+    readable_from: int = 1  # the oldest version whose stored tables today's pages can show
     brings: tuple[str, ...] = ()  # studies that the command line trains with it, to fill its pages
 
     @cached_property
@@ -220,6 +221,7 @@ _ENTRIES = [
         {},
         BOXES,
         history=5,
+        version=2,
     ),
     Model(
         "one-hot",
@@ -231,6 +233,7 @@ _ENTRIES = [
         BOXES,
         history=5,
         seconds=(4, 6),
+        version=2,
     ),
     Model(
         "embedding",
@@ -243,6 +246,8 @@ _ENTRIES = [
         history=5,
         brings=("style", "transfer"),
         seconds=(4, 6),
+        version=2,
+        readable_from=2,
     ),
     Model(
         "embedding-players",
@@ -254,6 +259,7 @@ _ENTRIES = [
         (*BOXES, "player_games"),
         history=5,
         seconds=(5, 10),
+        version=2,
     ),
     Model(
         "forecast",
@@ -289,6 +295,8 @@ _ENTRIES = [
         (*BOXES, "player_games"),
         history=ALL_SEASONS,
         seconds=(5, 9),
+        version=2,
+        readable_from=2,
     ),
     Model(
         "transfer",
@@ -301,6 +309,8 @@ _ENTRIES = [
         history=4,
         needs_last_season=True,
         seconds=(9, 18),
+        version=2,
+        readable_from=2,
     ),
     Model(
         "width-sweep",
@@ -312,6 +322,7 @@ _ENTRIES = [
         BOXES,
         history=5,
         seconds=(10, 13),
+        version=2,
     ),
     Model(
         "power",

@@ -108,8 +108,12 @@ def starting_requests(workspace: Workspace, season: str | None = None) -> list[R
 
 
 def pinned(stored: Sequence[Run], ids: Sequence[str]) -> list[Run]:
-    """The runs as if those with `ids` were the only ones of their model and season, and still fresh."""
-    kept = [run for run in stored if run.run_id in ids and run.model in MODELS]
+    """The runs as if those with `ids` were the only ones of their model and season, and still fresh.
+
+    A run that is too old for today's pages to read is not brought back.
+    """
+    named = [run for run in stored if run.run_id in ids and run.model in MODELS]
+    kept = [run for run in named if run.model_version >= MODELS[run.model].readable_from]
     taken = {(run.model, run.season) for run in kept}
     fresh = [replace(run, stale=False, model_version=MODELS[run.model].version) for run in kept]
     return fresh + [run for run in stored if (run.model, run.season) not in taken]

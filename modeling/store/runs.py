@@ -74,7 +74,10 @@ def find_run(workspace: Workspace, run_id: str) -> Run:
 
 
 def save_run(workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, result: Result) -> Run:
-    """Store a run, and give it back as stored."""
+    """Store a run, and give it back as stored.
+
+    It takes over the name and the promotion of earlier runs of its recipe, and the note of the latest of them.
+    """
     from modeling.store.rows import insert, pack_arrays
 
     files = [
@@ -93,9 +96,14 @@ def save_run(workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, r
         if added.fetchall() == [(0,)]:
             return select_runs(db, run.run_id)[0]  # someone else finished the same run first
         db.execute(
-            "UPDATE runs SET name = earlier.name, promoted_at = earlier.promoted_at FROM "
-            f"(SELECT max(name) AS name, max(promoted_at) AS promoted_at FROM runs WHERE {_LIKE}) earlier "
-            "WHERE run_id = $1",
+            f"""
+            UPDATE runs SET name = earlier.name, note = earlier.note, promoted_at = earlier.promoted_at
+            FROM (
+                SELECT max(name) AS name, arg_max(note, finished_at) AS note, max(promoted_at) AS promoted_at
+                FROM runs WHERE {_LIKE} AND run_id <> $1 HAVING count(*) > 0
+            ) earlier
+            WHERE run_id = $1
+            """,
             [run.run_id],
         )
         for name in set(PUBLIC) & set(result.tables):
