@@ -1,7 +1,7 @@
 """Train the models on some seasons, and print the figures of docs/benchmarks.md's Accuracy section in its order.
 
 Runs are stored in the workspace. The game networks and the transfer walk use five seeds, and the rest the quick
-preset. The synthetic case study and the import need other inputs, and have their own scripts.
+preset; `multi-ridge` also runs its search. The synthetic case study and the import have their own scripts.
 """
 
 import argparse
