@@ -59,7 +59,7 @@ with page("Home", HomeState) as (view, state):
     findings(view, season)
 
     if stale := stale_requests(view.runs):
-        link("Training", f"{len(stale)} runs no longer match their data. Bring them up to date")
+        link("Training", f"{len(stale)} runs are stale: their data or their model has changed. Bring them up to date")
 
     if offers_to_load:
         st.subheader("Load NBA seasons", anchor=False)

@@ -101,7 +101,7 @@ class View:
         if linked and not linked <= {run.run_id for run in self.runs if is_current(run)}:
             st.warning("This link names runs that this workspace cannot show, so the latest stand in for them.")
         elif not shown <= current:
-            st.warning("This link shows runs that have been retrained, or whose data has changed since.")
+            st.warning("This link shows runs that have been retrained, or whose data or model has changed since.")
             st.button("Show the latest", on_click=self.state.runs.change, args=[None])
 
     @property

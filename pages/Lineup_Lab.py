@@ -29,7 +29,7 @@ def show(view: View, state: LabState) -> None:
         season = view.lineup_season(state.season)
     runs = results.lineup_runs(view.runs, season)
     if not runs:
-        why = f"No lineup model is trained on the present data for {season}."
+        why = f"No lineup model is up to date for {season}."
         model = results.DEFAULT_MODEL if view.seasons.set_index("season").with_players[season] else "ridge"
         view.offer(why, f"Train {model}", [Request(model, season)])
         return

@@ -41,7 +41,9 @@ def offer_missing(view: View, runs: tuple[Run, ...], seasons: list[str], family:
     if missing:
         stale = {run.model for season in seasons for run in results.outdated_runs(view.runs, season)}
         names = Counter(request.model for request in missing)
-        listed = ", ".join(f"{name} (stale: its data has changed)" if name in stale else name for name in names)
+        listed = ", ".join(
+            f"{name} (stale: its data or its model has changed)" if name in stale else name for name in names
+        )
         view.offer(f"Not on this leaderboard: {listed}.", "Train what is missing", missing)
 
 

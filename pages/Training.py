@@ -14,9 +14,7 @@ from modeling.jobs.request import stale_requests
 
 with page("Training", TrainingState) as (view, state):
     stale, current = stale_requests(view.runs), len(results.current_runs(view.runs))
-    summary = (
-        f"{len(stale)} of the stored runs no longer match their data" if stale else f"{current} runs are up to date"
-    )
+    summary = f"{len(stale)} of the stored runs are stale" if stale else f"{current} runs are up to date"
     widgets.finding(f"{summary if view.runs else 'Nothing is trained yet'}. A job goes on if you leave this page.")
     with st.container():
         if hosting.can_change(view, "train"):

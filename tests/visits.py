@@ -16,6 +16,8 @@ class Visit(AppTest):
     def _run(self, *arguments, **options):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("COURTSPACE_DB", str(self.workspace.path))
+            # Most of a visit's time would go on searching every installed package for components.
+            patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda *_: [])
             return super()._run(*arguments, **options)
 
 

@@ -66,7 +66,7 @@ def outlook(view: View, game: Matchup, names: list[str], through: str) -> None:
             widgets.table(minutes.join(view.read(league.players)), columns, f"{key}-minutes")
     st.caption(
         f"These ratings are the forecast's own, from every game through {long_date(through)}. "
-        "Those on Home and Players count regular-season games only, and say when they end."
+        "Those on Home and Players stop where the regular season does."
     )
 
 

@@ -17,6 +17,7 @@ from modeling.results.lineups import new_lineups, swap_coverage
 from modeling.store.runs import table_names
 
 ESTIMATES = {"observed": "Observed", "expected": "What the model expects", "shrunk": "Best estimate"}
+FEWEST_NEW_FIVES = 20
 EXAMPLE_RECORD = (18.0, 150)  # a net rating and its possessions, for a five that never played
 NET_AXIS = "Net rating per 100 possessions, with its 90% interval"
 
@@ -158,6 +159,9 @@ def validation(scenario: Scenario) -> None:
         return
     view.hold(runs)
     table, slope = view.ask(new_lineups, runs)
+    if len(table) < FEWEST_NEW_FIVES:
+        st.info(f"Only {len(table)} fives first played after training ended, which is too few for this check.")
+        return
     seasons = ", ".join(sorted(each.season for each in runs))
     widgets.finding(
         f"For {len(table):,} fives that first played after training ended, a predicted point was worth "

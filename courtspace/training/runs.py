@@ -93,7 +93,7 @@ def show(view: View, state: TrainingState) -> None:
         for run in runs.values()
     )
     columns: dict[str, widgets.Column] = {"label": "Run", "season": "Season"}
-    columns |= {"state": ("State", None, "Pages open on the default. A run is stale once its data has changed")}
+    columns |= {"state": ("State", None, "Pages open on the default. A run is stale once its data or model changes")}
     widgets.table(
         rows, columns | {"seconds": ("Training", "%.1f s"), "finished": "Finished (UTC)", "note": "Note"}, "runs"
     )

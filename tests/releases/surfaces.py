@@ -3,7 +3,6 @@
 import json
 import shutil
 from types import SimpleNamespace
-from unittest import mock
 
 from typer.testing import CliRunner
 from visits import visit
@@ -36,9 +35,7 @@ def copy_folder(workspace, folder):
 
 def open_page(workspace, title, parameters=None):
     """Open a page with a link's parameters, and require that it shows no error."""
-    # Most of a visit's time would go on searching every installed package for components, and the pages use none.
-    with mock.patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", return_value=[]):
-        page = visit(SimpleNamespace(path=workspace), title, **(parameters or {}))
+    page = visit(SimpleNamespace(path=workspace), title, **(parameters or {}))
     assert [error.value for error in page.error] == []
     return page
 
