@@ -107,7 +107,7 @@ def games(benchmark: Benchmark) -> None:
     print_table(f"Game models on {board.games.iloc[0]:,} regular-season games", columns)
     for model in ("forecast", "forecast-tipoff"):
         record = against_the_line(benchmark.workspace, benchmark.runs(model))
-        print(f"\n{model} against the line; a gap of 0 bets every game\n{record.round(1).to_string(index=False)}")
+        print(f"\n{model} against the line; a gap of 0 bets every game\n{record.round(2).to_string(index=False)}")
 
 
 def teams(benchmark: Benchmark) -> None:
