@@ -44,12 +44,13 @@ def _search(candidates: pd.DataFrame) -> None:
     if len(axes) > 1:
         series = {f"{names[axes[1]]} {value:g}": some for value, some in rows.groupby(axes[1])}
     chart = estimates.lines(series, names[axes[0]], "Validation MSE above the best (thousandths)", ".2f")
-    left, right = st.columns([3, 2], gap="large")
-    with left:
+    # A table of three settings is too wide to stand beside the chart.
+    chart_place, table_place = (st.container(), st.container()) if held else st.columns([3, 2], gap="large")
+    with chart_place:
         widgets.chart(chart.update_xaxes(type="log", tickvals=rows.x.unique(), tickformat="~g"))
         if held:
             st.caption(f"The chart holds {' and '.join(chosen[axis] for axis in held)}. The table has every candidate.")
-    with right:
+    with table_place:
         widgets.table(candidates.sort_values("mse"), SETTINGS, "candidates")
 
 
