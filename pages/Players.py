@@ -24,7 +24,7 @@ COLUMNS: dict[str, widgets.Column] = {
     "rating": (
         "Net",
         "%+.1f",
-        "Points per 100 possessions added at both ends, against the average player on the floor",
+        "Points per 100 possessions added at both ends. Zero is about average, and differs a little by model",
     ),
     "low": ("90% low", "%+.1f"),
     "high": ("90% high", "%+.1f"),
