@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from modeling.teams.embeddings import GameData
-from modeling.teams.network import fit_stack
+from modeling.teams.network import fit_seed
 from modeling.teams.sample import GameSplit
 from modeling.teams.settings import GameNetworkSettings
 
@@ -35,9 +35,9 @@ def synthetic(seed: int) -> GameData:
 
 def scores(seed: int) -> list[float]:
     data = synthetic(seed)
-    settings, train, test = GameNetworkSettings(seeds=(seed,)), data.split.train, data.split.test
+    settings, train, test = GameNetworkSettings(), data.split.train, data.split.test
     logistic = LogisticRegression().fit(data.features[train], data.won[train]).predict_proba(data.features[test])
-    chances = [*(fit_stack(data, settings, width).chances[0] for width in (None, 15)), logistic[:, 1]]
+    chances = [*(fit_seed(data, settings, width, seed).chances for width in (None, 15)), logistic[:, 1]]
     return [np.mean((each - data.won[test]) ** 2) for each in chances]
 
 

@@ -1,8 +1,8 @@
-"""Five seeds of `one-hot` and `embedding`: stacked, against one by one from a DataLoader.
+"""Five seeds of `one-hot` and `embedding`: Courtspace's workers, against one by one from a DataLoader.
 
 usage: python benchmarks/game_speed.py WORKSPACE SEASON
 
-Both start with torch imported. Courtspace's time includes reading the data, making features and storing the runs.
+Courtspace's time includes starting its workers, reading the data, making features and storing the runs.
 """
 
 import sys
@@ -12,7 +12,6 @@ import numpy as np
 from plain_games import train_plainly
 from timing import COURTSPACE, time_command, untrained_copy
 
-import modeling.teams.network  # noqa: F401
 from modeling.jobs.request import Request
 from modeling.jobs.train import train
 from modeling.registry import MODELS
@@ -27,7 +26,7 @@ WIDTHS = {"one-hot": None, "embedding": 15}
 
 
 def main(path: str, season: str) -> None:
-    model, seconds = MODELS["embedding"], {"plain": 0.0, "stacked": 0.0}
+    model, seconds = MODELS["embedding"], {"plain": 0.0, "courtspace": 0.0}
     with untrained_copy(Workspace(path)) as workspace:
         with workspace.read() as db:
             tables = inputs.load(db, inputs.Inputs(model.reads, shift_season(season, -model.history), season))
@@ -37,13 +36,13 @@ def main(path: str, season: str) -> None:
             chances = np.stack([train_plainly(data, width, seed) for seed in model.settings("full").seeds])
             seconds["plain"] += (middle := time.perf_counter()) - start
             run, _ = train(workspace, Request(name, season, "full"))
-            seconds["stacked"] += time.perf_counter() - middle
+            seconds["courtspace"] += time.perf_counter() - middle
             ours = load_table(workspace, run.run_id, "game_scores")
-            plain, stacked = (chances - data.won[data.split.test]) ** 2, (ours.probability - ours.home_won) ** 2
-            print(f"{name:10} Brier: plain {plain.mean():.4f}, stacked {stacked.mean():.4f}")
+            plain, courtspace = (chances - data.won[data.split.test]) ** 2, (ours.probability - ours.home_won) ** 2
+            print(f"{name:10} Brier: plain {plain.mean():.4f}, courtspace {courtspace.mean():.4f}")
         print(
-            "plain {plain:.1f} s, stacked {stacked:.1f} s:".format(**seconds),
-            f"{seconds['plain'] / seconds['stacked']:.1f}x",
+            "plain {plain:.1f} s, courtspace {courtspace:.1f} s:".format(**seconds),
+            f"{seconds['plain'] / seconds['courtspace']:.1f}x",
         )
         whole, _ = time_command(COURTSPACE, "train", "transfer", "--season", season, "--db", workspace.path)
         print(f"quick transfer curves, whole command: {whole:.1f} s")

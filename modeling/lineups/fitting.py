@@ -1,119 +1,120 @@
-"""One lineup network through the training loop. This is what a worker runs."""
-
-import math
-from collections.abc import Iterator
-from functools import partial
+"""Training one lineup network as its plan says. `run_trial` and `run_refit` are what a worker runs."""
 
 import numpy as np
 import pandas as pd
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from modeling.lineups.networks import NETWORKS, predict_parts
-from modeling.lineups.sample import Rows
-from modeling.lineups.search import Fitted, Order
-from modeling.training.loop import (
-    Diverged,
-    Problem,
-    Schedule,
-    mixed_precision,
-    require_finite,
-    seeded,
-    train,
-    try_members,
-)
+from modeling.lineups.networks import NETWORKS, predict, save_network
+from modeling.lineups.networks.additive import Additive
+from modeling.lineups.networks.additive_stack import AdditiveStack
+from modeling.lineups.networks.batch import Lineups, ScoredLineups, training_loader, validation_loader
+from modeling.lineups.networks.module import LineupModule
+from modeling.lineups.sample import Matchups, Rows, Vocabulary
+from modeling.lineups.search import Candidate, FitPlan, Refit, StageData
+from modeling.training.batches import Loader
+from modeling.training.checkpoints import count_parameters
+from modeling.training.curves import Curve, Diverged, require_finite
+from modeling.training.loop import fit_quietly, make_trainer, seeded, train
 
-CONTEXTS = 32  # matchups into which each player is put, at each end, to rate him
-MOST_POINTS = 100  # a possession; a network that predicts more has diverged, although its numbers are still finite
+CONTEXTS = 32  # The matchups into which each player is put, at each end, to rate him.
 
 
-def fit_network(order: Order) -> Fitted:
-    with seeded(order.seed, order.settings.device) as device:
-        problem, schedule = _set_up(order, device)
-        return _describe(order, problem.network, train(problem, schedule))
+def train_network(plan: FitPlan, restore_best: bool = False) -> tuple[nn.Module, pd.DataFrame]:
+    """Train the plan's one candidate, and return the network and its loss curve. Call it within `seeded`."""
+    (candidate,) = plan.candidates
+    device = torch.device(plan.settings.device)
+    network = _new_network(plan.network, plan.data).to(device)
+    module = LineupModule(network, candidate.learning_rate, candidate.weight_decay)
+    training, validation = _loaders(plan, device)
+    patience = None if validation is None else plan.settings.patience
+    curve = train(module, training, validation, epochs=plan.epochs, patience=patience, restore_best=restore_best)
+    return network, _label(curve, plan, candidate)
 
 
-def try_network(order: Order) -> pd.DataFrame:
-    """A trial's curves, without the candidates that diverged."""
-    with seeded(order.seed, order.settings.device) as device:
-        return try_members(*_set_up(order, device))
+def run_trial(plan: FitPlan) -> pd.DataFrame:
+    """The loss curves of the plan's candidates. A candidate that diverges has no rows."""
+    with seeded(plan.seed, plan.settings.device) as device:
+        try:
+            return _train_stack(plan, device) if len(plan.candidates) > 1 else train_network(plan)[1]
+        except Diverged:
+            return _label(Curve().table(), plan, plan.candidates[0])
 
 
-def _set_up(order: Order, device: torch.device) -> tuple[Problem, Schedule]:
-    data, settings = order.data, order.settings
-    stacked = {"members": len(order.candidates)} if len(order.candidates) > 1 else {}
-    network = NETWORKS[order.network](len(data.known), **stacked).to(device)
-    if data.profiles is not None:
-        network.get_buffer("profiles").copy_(torch.from_numpy(data.profiles))
-    free = [name for name, _ in network.named_parameters() if name.endswith(("intercept", "home"))]
-    for name in free:
-        nn.init.constant_(network.get_parameter(name), data.training.mean if name.endswith("intercept") else 0)
-
-    players = data.known.encode(data.training.players)
-    rows, rng = data.training, np.random.default_rng(order.seed)
-    steps = min(math.ceil(rows.weight.sum() / settings.batch_size), len(rows))
-    floats = np.stack([rows.sign, rows.target, rows.weight * steps / rows.weight.sum()])
-    columns = [
-        torch.tensor(players, device=device),
-        *torch.tensor(floats, dtype=torch.float32, device=device),
-    ]
-    floor = rows.spread / rows.weight.sum()
-
-    def batches() -> Iterator[tuple[Tensor, ...]]:
-        # Equal counts of rows hold `batch_size` possessions on average, and keep to one compiled kernel shape.
-        shuffled = torch.from_numpy(rng.permutation(len(rows)))
-        return zip(*(column[shuffled].tensor_split(steps) for column in columns))
-
-    def loss(batch: tuple[Tensor, ...]) -> Tensor:
-        players, sign, target, weight = batch
-        with mixed_precision(device):
-            additive, residual = network(players, sign)
-        return (additive.float() + residual - target).square() @ weight + floor
-
-    def validate(rows: Rows) -> Tensor:
-        parts = predict_parts(network, data.known.encode(rows.players), rows.sign)
-        with np.errstate(over="ignore", invalid="ignore"):
-            return torch.from_numpy(np.where(_is_plausible(parts), rows.mse(parts.sum(0)), np.inf))
-
-    rates, decays = zip(*order.candidates)
-    stop_on = order.validation
-    schedule = Schedule(rates, decays, order.epochs, None if stop_on is None else settings.patience, undecayed=free)
-    return Problem(network, batches, loss, None if stop_on is None else partial(validate, stop_on)), schedule
+def run_refit(plan: FitPlan) -> Refit:
+    """Train a network, and predict its stage's test rows. With validation rows, it ends at its best epoch."""
+    data = plan.data
+    with seeded(plan.seed, plan.settings.device):
+        network, curve = train_network(plan, restore_best=plan.validation is not None)
+        weights = save_network(network, data.known)
+        refit = Refit(curve, count_parameters(network), weights, _predict_parts(network, data.test, data.known))
+        if plan.rates_players:
+            refit.training_parts = _predict_parts(network, data.training, data.known)
+            refit.effects = require_finite(player_effects(network, data.training, data.known))
+    return refit
 
 
-def _is_plausible(parts: np.ndarray) -> np.ndarray:
-    """By member, whether all its predictions, shaped (2, members, rows), are numbers of a possible size."""
-    return (np.abs(parts) <= MOST_POINTS).all(axis=(0, 2))
+def player_effects(network: nn.Module, rows: Rows, known: Vocabulary) -> np.ndarray:
+    """The mean prediction with each known player put into the same real matchups, drawn from `rows`.
 
-
-def _describe(order: Order, network: nn.Module, curves: pd.DataFrame) -> Fitted:
-    """A trained network's weights and predictions."""
-    data = order.data
-
-    def predict(rows: Rows) -> np.ndarray:
-        parts = predict_parts(network, data.known.encode(rows.players), rows.sign)
-        if not _is_plausible(parts).all():
-            raise Diverged
-        return parts[:, 0]
-
-    weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-    parameters = sum(parameter.numel() for parameter in network.parameters())
-    fitted = Fitted(curves, parameters, weights | {"player_ids": data.known.ids})
-    fitted.test_parts = predict(data.test)
-    if order.describes:
-        players = data.known.encode(data.training.players)
-        fitted.training_parts = predict(data.training)
-        fitted.effects = require_finite(_player_effects(network, players, data.training, len(data.known)))
-    return fitted
-
-
-def _player_effects(network: nn.Module, players: np.ndarray, rows: Rows, count: int) -> np.ndarray:
-    """The mean prediction with each player put into the same real matchups, on offense and on defense."""
+    The result is shaped (2, players): points a possession with him on offense, and with him on defense.
+    """
     rng = np.random.default_rng(0)
-    chosen = rng.choice(len(rows), CONTEXTS, p=rows.weight / rows.weight.sum())
-    lineups = np.tile(players[chosen], (2, count - 1, 1, 1))  # (end, player, context, 10)
-    for end in (0, 1):
-        lineups[end, :, np.arange(CONTEXTS), 5 * end + rng.integers(5, size=CONTEXTS)] = np.arange(1, count)
-    signs = np.tile(rows.sign[chosen], 2 * (count - 1))
-    total = predict_parts(network, lineups.reshape(-1, 10), signs).sum(0, dtype=float)
-    return total.reshape(2, -1, CONTEXTS).mean(2)
+    contexts = rng.choice(len(rows), CONTEXTS, p=rows.weight / rows.weight.sum())
+    signs = np.tile(rows.sign[contexts], len(known.ids))
+    effects = []
+    for first_slot in (0, 5):  # of the offense, and of the defense
+        slots = first_slot + rng.integers(5, size=CONTEXTS)
+        players = np.tile(rows.players[contexts], (len(known.ids), 1, 1))  # (players, contexts, 10)
+        players[:, np.arange(CONTEXTS), slots] = known.ids[:, None]
+        prediction = predict(network, Lineups.of(Matchups(players.reshape(-1, 10), signs), known))
+        points = prediction.additive.double() + prediction.residual
+        effects.append(points.view(-1, CONTEXTS).mean(1).numpy())
+    return np.stack(effects)
+
+
+def _new_network(name: str, data: StageData) -> nn.Module:
+    if data.profiles is None:
+        network = NETWORKS[name](len(data.known))
+    else:
+        network = NETWORKS[name](len(data.profiles))
+        network.get_buffer("profiles").copy_(torch.from_numpy(data.profiles))
+    _start_at_the_mean(network, data.training)
+    return network
+
+
+def _start_at_the_mean(network: nn.Module, training: Rows) -> None:
+    for part in network.modules():
+        if isinstance(part, Additive):
+            nn.init.constant_(part.intercept, training.mean)
+
+
+def _loaders(plan: FitPlan, device: torch.device) -> tuple[Loader[ScoredLineups], Loader[ScoredLineups] | None]:
+    known = plan.data.known
+    training = training_loader(plan.data.training, known, plan.settings.batch_size, plan.seed, device)
+    validation = None if plan.validation is None else validation_loader(plan.validation, known, device)
+    return training, validation
+
+
+def _train_stack(plan: FitPlan, device: torch.device) -> pd.DataFrame:
+    network = Additive(len(plan.data.known), copies=len(plan.candidates))
+    _start_at_the_mean(network, plan.data.training)
+    learning_rates, weight_decays = zip(*plan.candidates)
+    stack = AdditiveStack(network, learning_rates, weight_decays, plan.settings.patience)
+    fit_quietly(make_trainer(device, plan.epochs), stack, *_loaders(plan, device))
+    if not stack.curves:
+        raise Diverged
+    curves = [_label(curve.table(), plan, plan.candidates[number]) for number, curve in stack.curves.items()]
+    return pd.concat(curves, ignore_index=True)
+
+
+def _label(curve: pd.DataFrame, plan: FitPlan, candidate: Candidate) -> pd.DataFrame:
+    return curve.assign(**candidate._asdict(), stage=plan.data.stage.name, seed=plan.seed)
+
+
+def _predict_parts(network: nn.Module, rows: Rows, known: Vocabulary) -> np.ndarray:
+    """The additive part and the residual, shaped (2, rows)."""
+    prediction = predict(network, Lineups.of(rows, known))
+    if not prediction.is_plausible():
+        raise Diverged
+    return torch.stack(prediction).numpy()

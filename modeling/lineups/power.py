@@ -8,7 +8,6 @@ A network can beat an additive rung without any interactions, by telling offense
 less. So it is also held against its own additive part, which only interactions can beat.
 """
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -18,7 +17,7 @@ from modeling.evaluation.interactions import COUNTERPARTS, gains
 from modeling.evaluation.splits import Stage, split_season
 from modeling.lineups.outputs import Predicted, prediction_tables
 from modeling.lineups.sample import Sample
-from modeling.lineups.search import TRAINER, Order, StageData
+from modeling.lineups.search import RUN_REFIT, FitPlan, StageData, list_candidates
 from modeling.lineups.settings import NetworkSettings, PowerSettings, ResidualSettings
 from modeling.simulate.league import simulate_league
 from modeling.simulate.settings import LeagueSettings
@@ -36,11 +35,11 @@ SETTINGS = {
 
 
 def fit(task: Task[PowerSettings]) -> Result:
+    """Try every network in a league of each length and size of pair effect."""
     settings = task.settings
-    cells = list(
-        product(sorted(set(settings.seasons), reverse=True), sorted(set(settings.sizes)), range(settings.leagues))
-    )
-    calls = [(settings, *cell) for cell in cells]
+    longest_first = sorted(set(settings.seasons), reverse=True)
+    cells = product(longest_first, sorted(set(settings.sizes)), range(settings.leagues))
+    calls = [(settings, seasons, size, league) for seasons, size, league in cells]
     rows = run_all("modeling.lineups.power:try_league", calls, task.progress, "League")
     return Result({"power": pd.concat(rows, ignore_index=True)})
 
@@ -52,23 +51,23 @@ def try_league(settings: PowerSettings, seasons: int, size: float, league: int) 
     stage = Stage("holdout", splits.folds[-1].train, splits.holdout.test)
     validation = sample.rows(splits.folds[-1].test)
 
-    def scores(data: StageData, parts: np.ndarray) -> pd.DataFrame:
-        predicted = Predicted(
-            "holdout", stage.test, data.test, *data.add_base(data.test, parts), data.known, data.training_mean
-        )
+    def game_scores(data: StageData, parts: np.ndarray) -> pd.DataFrame:
+        additive, residual = data.add_base(data.test, parts)
+        predicted = Predicted("holdout", stage.test, data.test, additive, residual, data.known, data.training_mean)
         return prediction_tables(sample, [predicted])["game_scores"]
 
+    counterparts = {COUNTERPARTS[name] for name in settings.networks}
+    to_train = (counterparts | set(settings.networks)) - {"ridge"}  # `ridge` is the Transformers' frozen base.
     scored = {}
-    for network in {COUNTERPARTS[name] for name in settings.networks} - {"ridge"} | set(settings.networks):
-        plan = SETTINGS[network]
-        data = StageData.of(sample, stage, plan)
-        order = Order(
-            network, data, plan, [(plan.learning_rates[0], plan.weight_decays[0])], plan.epochs, plan.seeds[0]
-        )
+    for network in sorted(to_train):
+        preset = SETTINGS[network]
+        data = StageData.of(sample, stage, preset)
         stop_on = validation.less(data.base.predict(validation)) if data.base else validation
-        scored[network] = scores(data, resolve(TRAINER)(replace(order, validation=stop_on)).test_parts)
+        plan = FitPlan(network, data, preset, list_candidates(preset), preset.epochs, preset.seeds[0], stop_on)
+        scored[network] = game_scores(data, resolve(RUN_REFIT)(plan).test_parts)
         if data.base:
-            scored["ridge"] = scores(data, np.zeros((2, len(data.test))))
+            no_network = np.zeros((2, len(data.test)))
+            scored["ridge"] = game_scores(data, no_network)
     cell = {"seasons": seasons, "size": size, "league": league}
     return pd.DataFrame(
         cell | {"network": name, "against": against} | vars(interval)

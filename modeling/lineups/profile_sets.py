@@ -41,16 +41,16 @@ class _Residuals:
         step, base = np.searchsorted(list(self.walked.steps), dates, side="right") - 1, np.zeros(len(rows))
         for number in np.unique(step):
             base[step == number] = self.steps[number].predict(timeline, rows.matchup[step == number])
-        playoffs = timeline.context[rows.matchup, CONTEXT.index("playoffs")]
-        setting = rows.sign + 3 * (timeline.period[rows.matchup].clip(max=4) - 1) + 12 * playoffs
-        tokens = step[:, None] * len(timeline.players) + timeline.fives[rows.matchup]
-        return replace(rows.less(base), players=tokens, sign=setting)
+        playoffs = timeline.context[rows.matchup, CONTEXT.index("playoffs")].astype(bool)
+        period = timeline.period[rows.matchup].clip(max=4)
+        steps_by_players = (len(self.steps), len(timeline.players))  # how `profiles` is laid out
+        profile_rows = np.ravel_multi_index((step[:, None], timeline.fives[rows.matchup]), steps_by_players)
+        return replace(rows.less(base), period=period, playoffs=playoffs, profile_rows=profile_rows)
 
     def prepare(self, stage: Stage) -> StageData:
         frozen, dates = self.walked.frozen(stage), self.walked.timeline.dates
         training, test = self.rows(dates < frozen.date, frozen), self.rows(stage.test, frozen)
-        known = Vocabulary(np.append(training.players, test.players))
-        return StageData(stage, known, training, test, None, 0, self.profiles[np.append(0, known.ids)])
+        return StageData(stage, Vocabulary(training.players), training, test, None, 0, self.profiles)
 
 
 def fit(task: Task[ProfileSettings]) -> Result:
@@ -65,7 +65,8 @@ def fit(task: Task[ProfileSettings]) -> Result:
     predicted = []
     for order, refit in refits:
         residual = refit.test_parts[1].astype(float)
-        setting = pd.Series(residual).groupby(order.data.test.sign).transform("mean").to_numpy()
+        test = order.data.test
+        setting = pd.Series(residual).groupby([test.sign, test.period, test.playoffs]).transform("mean").to_numpy()
         predicted.append(replace(walked.predict(order.data.stage), residual=residual, seed=order.seed, setting=setting))
         # What is stored scores real players, as they stood when the stage was frozen.
         ids = walked.final.vocabulary.ids

@@ -5,7 +5,7 @@ the same squared-error gradient, which makes a season a quarter of the size.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,10 @@ from modeling.tables import DEFENSE, OFFENSE, Tables
 class Matchups:
     players: np.ndarray  # (rows, 10) ids: five on offense, then five on defense
     sign: np.ndarray  # +1 home offense, -1 away offense, 0 at a neutral site
+    _: KW_ONLY  # Only `profile-sets` reads the rest.
+    period: np.ndarray | None = None
+    playoffs: np.ndarray | None = None
+    profile_rows: np.ndarray | None = None  # (rows, 10): each player's row in a table of profiles
 
     def __len__(self) -> int:
         return len(self.sign)

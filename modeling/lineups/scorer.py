@@ -7,7 +7,7 @@ import numpy as np
 
 from modeling.errors import CourtspaceError
 from modeling.lineups.linear import LinearFit
-from modeling.lineups.sample import Matchups, Vocabulary
+from modeling.lineups.sample import Matchups
 from modeling.training.task import Arrays
 
 Z_90 = 1.645
@@ -109,11 +109,9 @@ class Scorer:
 
 
 def _load_network(name: str, arrays: Arrays) -> Callable[[Matchups], np.ndarray]:
-    import torch
+    # Imported here, so that only a process that runs a network loads torch.
+    from modeling.lineups.networks import load_network, predict
+    from modeling.lineups.networks.batch import Lineups
 
-    from modeling.lineups.networks import NETWORKS, predict_parts
-
-    known = Vocabulary(arrays["player_ids"])
-    network = NETWORKS[name](len(known)).eval()
-    network.load_state_dict({key: torch.tensor(array) for key, array in arrays.items() if key != "player_ids"})
-    return lambda matchups: predict_parts(network, known.encode(matchups.players), matchups.sign).sum(0)[0]
+    network, known = load_network(name, arrays)
+    return lambda matchups: predict(network, Lineups.of(matchups, known)).total.numpy()

@@ -1,9 +1,15 @@
-"""The search and refit protocol of the lineup networks. The training itself happens in workers."""
+"""Choose a lineup network's settings on the validation folds, and refit it with them.
+
+Every candidate trains on every fold with early stopping, and the lowest validation error wins. The winner's best
+epoch on the latest fold is the length of the refits: one for each seed, before the holdout and on the whole season.
+The training itself happens in workers (see `fitting`), so this module does not import torch.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,9 +33,18 @@ from modeling.tables import Tables
 from modeling.training.task import Arrays, Result, Task
 from modeling.training.workers import run_all
 
-STACKABLE = ("additive",)  # so cheap that all candidates train in one tensor
-CANDIDATE = ["learning_rate", "weight_decay"]
-TRAINER = "modeling.lineups.fitting:fit_network"
+STACKED_NETWORK = "additive"  # Its steps are so small that all candidates share one trial; see `AdditiveStack`.
+RUN_TRIAL = "modeling.lineups.fitting:run_trial"
+RUN_REFIT = "modeling.lineups.fitting:run_refit"
+SEARCH_SHARE = 0.8  # of the progress bar
+
+
+class Candidate(NamedTuple):
+    learning_rate: float
+    weight_decay: float
+
+
+CANDIDATE_COLUMNS = list(Candidate._fields)
 
 
 @dataclass(frozen=True)
@@ -42,7 +57,7 @@ class StageData:
     test: Rows
     base: LinearFit | None
     training_mean: float
-    profiles: np.ndarray | None = None  # by index, for a network whose tokens are profiles
+    profiles: np.ndarray | None = None  # the table that the rows' `profile_rows` point into
 
     @classmethod
     def of(cls, sample: Sample, stage: Stage, settings: NetworkSettings) -> "StageData":
@@ -65,74 +80,86 @@ class StageData:
 
 
 @dataclass(frozen=True)
-class Order:
-    """One call of the training loop: a trial if it has `validation` rows, otherwise a refit."""
+class FitPlan:
+    """All that a worker needs to train one network. Only a trial of `STACKED_NETWORK` has several candidates."""
 
     network: str
     data: StageData
     settings: NetworkSettings
-    candidates: list[tuple[float, float]]
+    candidates: list[Candidate]
     epochs: int
     seed: int
-    validation: Rows | None = None
-    describes: bool = False  # whether to rate the players and predict the training rows too
+    validation: Rows | None = None  # the rows that early stopping watches
+    rates_players: bool = False  # whether to rate the players and predict the training rows too
 
 
 @dataclass
-class Fitted:
-    """A trained network. The last two are filled in only if its order `describes`."""
+class Refit:
+    """A trained network and its predictions. The last two fields are filled in only if its plan `rates_players`."""
 
-    curves: pd.DataFrame
+    curve: pd.DataFrame
     parameters: int
     weights: Arrays
-    test_parts: np.ndarray = field(init=False)  # (2, rows)
+    test_parts: np.ndarray  # (2, rows): the additive part and the residual
     training_parts: np.ndarray = field(init=False)
     effects: np.ndarray = field(init=False)  # (2, players): points a possession with him on offense, and on defense
 
 
 def search_and_refit(
     network: str, splits: Splits, prepare: Callable[[Stage], StageData], settings: NetworkSettings, progress: Progress
-) -> tuple[Result, list[tuple[Order, Fitted]]]:
-    """The search's tables, the weights and the summary; and the refits, from which predictions are made."""
-    candidates = list(product(dict.fromkeys(settings.learning_rates), dict.fromkeys(settings.weight_decays)))
-    result, winner, epochs, searched = Result(), candidates[0], settings.epochs, 0.0
-    if settings.searches:
-        searched, folds = 0.8, [prepare(fold) for fold in splits.folds]
-        result.tables = _search(network, folds, candidates, settings, part(progress, 0, searched))
-        chosen = result.tables["candidates"].query("winner")[CANDIDATE]
-        latest = result.tables["trials"].merge(chosen).set_index("fold").best_epoch[splits.folds[-1].name]
-        winner, epochs = tuple(chosen.iloc[0]), int(latest)
-        result.summary = _note_on_diverged(candidates, result.tables["candidates"])
+) -> tuple[Result, list[tuple[FitPlan, Refit]]]:
+    """Search, if the settings ask for it, and then refit with every seed.
 
-    orders = [
-        Order(
-            network,
-            data,
-            settings,
-            [winner],
-            epochs,
-            seed,
-            describes=data.stage is splits.season and data.profiles is None,
-        )
-        for data in map(prepare, (splits.season, splits.holdout))
-        for seed in settings.seeds
-    ]
-    refits = run_all(TRAINER, [(order,) for order in orders], part(progress, searched, 1), "Refit")
-    curves = [_label_curves(order, refit.curves) for order, refit in zip(orders, refits)]
-    result.tables["curves"] = pd.concat([result.tables.get("curves"), *curves])
-    result.weights = {f"{order.data.stage.name}/{order.seed}": refit.weights for order, refit in zip(orders, refits)}
+    Args:
+        network: A name in `networks.NETWORKS`.
+        prepare: Gives the rows that the network sees at a stage.
+
+    Returns:
+        A result with the search's tables, the weights and the summary; and the refits, which hold the predictions.
+    """
+    candidates = list_candidates(settings)
+    result = Result()
+    if settings.searches:
+        folds = [prepare(fold) for fold in splits.folds]
+        result.tables = _search(network, folds, candidates, settings, part(progress, 0, SEARCH_SHARE))
+        result.summary = _note_on_diverged(candidates, result.tables["candidates"])
+        winner, epochs = _winner_and_epochs(result.tables, splits.folds[-1])
+        progress = part(progress, SEARCH_SHARE, 1)
+    else:
+        winner, epochs = candidates[0], settings.epochs
+
+    plans = []
+    for stage in (splits.season, splits.holdout):
+        data = prepare(stage)
+        rates_players = stage is splits.season and data.profiles is None  # A network on profiles leaves it to its base.
+        plans += [
+            FitPlan(network, data, settings, [winner], epochs, seed, rates_players=rates_players)
+            for seed in settings.seeds
+        ]
+    refits = run_all(RUN_REFIT, [(plan,) for plan in plans], progress, "Refit")
+
+    result.tables["curves"] = pd.concat([result.tables.get("curves"), *(refit.curve for refit in refits)])
+    result.weights = {f"{plan.data.stage.name}/{plan.seed}": refit.weights for plan, refit in zip(plans, refits)}
     result.summary |= {
         "network": network,
-        "chosen": {**dict(zip(CANDIDATE, winner)), "epochs": epochs},
+        "chosen": {**winner._asdict(), "epochs": epochs},
         "seeds": list(settings.seeds),
         "parameters": refits[0].parameters,
     }
-    return result, list(zip(orders, refits))
+    return result, list(zip(plans, refits))
+
+
+def list_candidates(settings: NetworkSettings) -> list[Candidate]:
+    """Each learning rate with each weight decay, in order and without repeats."""
+    pairs = dict.fromkeys(product(settings.learning_rates, settings.weight_decays))
+    return [Candidate(rate, decay) for rate, decay in pairs]
 
 
 def fit(task: Task[NetworkSettings], network: str) -> Result:
-    sample, stages = Sample.of_season(task.data, task.season), []
+    """Fit a network on player ids to one season, and build all that its run stores."""
+    sample = Sample.of_season(task.data, task.season)
     splits = split_season(sample.games, task.season)
+    stages: list[StageData] = []
 
     def prepare(stage: Stage) -> StageData:
         stages.append(StageData.of(sample, stage, task.settings))
@@ -159,51 +186,55 @@ fit_transformer_pooled = partial(fit, network="transformer-pooled")
 def _search(
     network: str,
     folds: list[StageData],
-    candidates: list[tuple[float, float]],
+    candidates: list[Candidate],
     settings: NetworkSettings,
     progress: Progress,
 ) -> Tables:
-    stacks = [candidates] if network in STACKABLE else [[candidate] for candidate in candidates]
-    orders = [
-        Order(network, fold, settings, stack, settings.epochs, settings.seeds[0], validation=fold.test)
-        for fold in reversed(folds)
-        for stack in stacks
+    """The tables `curves` (a row an epoch), `trials` (a row a fold and candidate) and `candidates`."""
+    groups = [candidates] if network == STACKED_NETWORK else [[candidate] for candidate in candidates]
+    plans = [
+        FitPlan(network, fold, settings, group, settings.epochs, settings.seeds[0], validation=fold.test)
+        for fold in reversed(folds)  # The longest trials start first.
+        for group in groups
     ]
-    tried = run_all("modeling.lineups.fitting:try_network", [(order,) for order in orders], progress, "Trial")
-    curves = pd.concat(map(_label_curves, orders, tried), ignore_index=True)
+    curves = pd.concat(run_all(RUN_TRIAL, [(plan,) for plan in plans], progress, "Trial"), ignore_index=True)
     # A trial that diverged has no curve. Its candidate is out, or it would be judged on its other folds alone.
-    curves = curves[curves.groupby(CANDIDATE).stage.transform("nunique") == len(folds)]
+    folds_finished = curves.groupby(CANDIDATE_COLUMNS).stage.transform("nunique")
+    curves = curves[folds_finished == len(folds)]
     if curves.empty:
         raise CourtspaceError("Training diverged with every candidate. Lower the learning rates or the weight decays.")
     trials = curves[curves.best].rename(columns={"stage": "fold", "epoch": "best_epoch", "validation_loss": "mse"})
-    sizes = {fold.stage.name: fold.test.weight.sum() for fold in folds}
-    trials = trials[["fold", *CANDIDATE, "best_epoch", "mse"]].assign(possessions=trials.fold.map(sizes))
-    return {"curves": curves, "trials": trials, "candidates": choose_winner(trials, CANDIDATE)}
+    possessions = {fold.stage.name: fold.test.weight.sum() for fold in folds}
+    trials = trials[["fold", *CANDIDATE_COLUMNS, "best_epoch", "mse"]].assign(possessions=trials.fold.map(possessions))
+    return {"curves": curves, "trials": trials, "candidates": choose_winner(trials, CANDIDATE_COLUMNS)}
 
 
-def _note_on_diverged(candidates: list[tuple[float, float]], finished: pd.DataFrame) -> dict[str, str]:
+def _winner_and_epochs(search: Tables, latest_fold: Stage) -> tuple[Candidate, int]:
+    winner = search["candidates"].query("winner")[CANDIDATE_COLUMNS]
+    best_epochs = search["trials"].merge(winner).set_index("fold").best_epoch
+    return Candidate(*winner.iloc[0]), int(best_epochs[latest_fold.name])
+
+
+def _note_on_diverged(candidates: list[Candidate], finished: pd.DataFrame) -> dict[str, str]:
     """The summary's note on the candidates that left the search, if any did."""
-    kept = set(finished[CANDIDATE].itertuples(index=False, name=None))
-    lost = [
-        f"learning rate {rate:g} with weight decay {decay:g}" for rate, decay in candidates if (rate, decay) not in kept
-    ]
-    return {"note": f"These candidates diverged and were left out of the search: {'; '.join(lost)}."} if lost else {}
+    kept = set(finished[CANDIDATE_COLUMNS].itertuples(index=False, name=None))
+    lost = [candidate for candidate in candidates if candidate not in kept]
+    if not lost:
+        return {}
+    names = "; ".join(f"learning rate {rate:g} with weight decay {decay:g}" for rate, decay in lost)
+    return {"note": f"These candidates diverged and were left out of the search: {names}."}
 
 
-def _label_curves(order: Order, curves: pd.DataFrame) -> pd.DataFrame:
-    curves = curves.join(pd.DataFrame(order.candidates, columns=CANDIDATE), on="member")
-    return curves.drop(columns="member").assign(stage=order.data.stage.name, seed=order.seed)
-
-
-def _refit_tables(sample: Sample, splits: Splits, refits: list[tuple[Order, Fitted]]) -> Tables:
+def _refit_tables(sample: Sample, splits: Splits, refits: list[tuple[FitPlan, Refit]]) -> Tables:
+    """The refits' predictions, and from those on the whole season the ratings of players and of five-man units."""
     predicted, ratings, units = [], [], []
     played = possessions_played(sample.rows(splits.season.train, scored=False))
-    for order, refit in refits:
-        data, seed = order.data, order.seed
+    for plan, refit in refits:
+        data, seed = plan.data, plan.seed
         parts = data.add_base(data.test, refit.test_parts)
         cohort = COHORTS[data.stage.name]
         predicted.append(Predicted(cohort, data.stage.test, data.test, *parts, data.known, data.training_mean, seed))
-        if order.describes:
+        if plan.rates_players:
             rows = sample.rows(data.stage.train)
             units.append(unit_table(rows, *data.add_base(rows, refit.training_parts)).assign(seed=seed))
             ratings.append(_ratings(data, refit.effects).join(played, on="player_id").assign(seed=seed))
@@ -215,13 +246,15 @@ def _refit_tables(sample: Sample, splits: Splits, refits: list[tuple[Order, Fitt
 
 
 def _ratings(data: StageData, effects: np.ndarray) -> pd.DataFrame:
-    """Against the mean player. For `additive` this is 200 x (embedding - mean embedding)."""
+    """Net points per 100 possessions against the mean player. For `additive`, that is 200 x (value - mean value)."""
     base = data.base.values[data.known.ids].to_numpy() if data.base else 0
-    ends = 100 * np.stack([base + effects[0], base - effects[1]]).astype(float)
-    return pd.DataFrame({"player_id": data.known.ids, "rating": ends.sum(0) - ends.sum(0).mean()})
+    scored, allowed = effects
+    net = 100 * ((base + scored) + (base - allowed))
+    return pd.DataFrame({"player_id": data.known.ids, "rating": net - net.mean()})
 
 
 def _describe_bases(sample: Sample, stages: list[StageData]) -> pd.DataFrame:
+    """For each stage, the dates that its frozen base saw and predicts, and its error there."""
     dates = sample.games.game_date
     table = pd.DataFrame(
         {

@@ -1,6 +1,7 @@
 """`one-hot`, `embedding`, `embedding-players` and the sweep over embedding widths."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from modeling.teams.vectors import vector_table
 from modeling.training.task import Arrays, Result, Task
 from modeling.training.workers import run_all
 
-TRAINER = "modeling.teams.network:fit_stack"
+FIT_SEED = "modeling.teams.network:fit_seed"
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,15 @@ class GameData:
         known = np.unique(teams[split.train])
         return cls(standard.astype(np.float32), (teams[..., None] == known).astype(np.float32), known, won, split)
 
-    @property
-    def inputs(self) -> list[np.ndarray]:
-        return [array for array in (self.features, self.teams, self.shares) if array is not None]
-
 
 @dataclass(frozen=True)
-class Trained:
-    chances: np.ndarray  # (seeds, test games)
-    curves: pd.DataFrame
+class SeedFit:
+    """What one seed's training gives."""
+
+    chances: np.ndarray  # of a home win, in each test game
+    curve: pd.DataFrame
     weights: Arrays
-    parameters: int  # of one member
+    parameters: int
 
 
 def game_data(data: Tables, split: GameSplit, settings: GameNetworkSettings) -> GameData:
@@ -90,20 +89,29 @@ def fit_embedding_players(task: Task[EmbeddingSettings]) -> Result:
 
 
 def _fit(task: Task, data: GameData, width: int | None) -> Result:
-    (trained,) = run_all(TRAINER, [(data, task.settings, width)], task.progress)
-    tables = forecast_tables(task.data, task.season, data.split.test, dict(zip(task.settings.seeds, trained.chances)))
+    seeds = task.settings.seeds
+    fits = run_all(FIT_SEED, [(data, task.settings, width, seed) for seed in seeds], task.progress)
+    weights_by_seed = {name: np.stack([fit.weights[name] for fit in fits]) for name in fits[0].weights}
     return Result(
-        tables | {"curves": trained.curves},
-        {"network": trained.weights | {"team_ids": data.known}},
-        {"note": data.split.note, "parameters": trained.parameters, "seeds": list(task.settings.seeds)},
+        _forecast_tables(task, data, fits) | {"curves": pd.concat([fit.curve for fit in fits], ignore_index=True)},
+        {"network": weights_by_seed | {"team_ids": data.known}},
+        {"note": data.split.note, "parameters": fits[0].parameters, "seeds": list(seeds)},
     )
 
 
 def sweep_widths(task: Task[SweepSettings]) -> Result:
     settings, widths = task.settings, sorted(set(task.settings.widths))
     data = game_data(task.data, split_history(task.data, task.season), settings)
+    pairs = list(product(widths, settings.seeds))
+    fits = dict(zip(pairs, run_all(FIT_SEED, [(data, settings, *pair) for pair in pairs], task.progress)))
     scores = []
-    for width, fit in zip(widths, run_all(TRAINER, [(data, settings, width) for width in widths], task.progress)):
-        tables = forecast_tables(task.data, task.season, data.split.test, dict(zip(settings.seeds, fit.chances)))
-        scores.append(tables["game_scores"].assign(width=width, parameters=fit.parameters))
+    for width in widths:
+        by_seed = [fits[width, seed] for seed in settings.seeds]
+        game_scores = _forecast_tables(task, data, by_seed)["game_scores"]
+        scores.append(game_scores.assign(width=width, parameters=by_seed[0].parameters))
     return Result({"width_scores": pd.concat(scores)}, summary={"note": data.split.note})
+
+
+def _forecast_tables(task: Task, data: GameData, fits: list[SeedFit]) -> Tables:
+    chances = {seed: fit.chances for seed, fit in zip(task.settings.seeds, fits)}
+    return forecast_tables(task.data, task.season, data.split.test, chances)

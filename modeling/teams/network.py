@@ -1,135 +1,140 @@
-"""The network that predicts a home win from the two teams and their form, as a stack of seeds.
+"""The network that predicts a home win from the two teams and their form, and its training."""
 
-Every tensor leads with the member, and activations are (members, units, games). Each member draws its
-initial weights, its dropout and its order of games from its own seed, so it trains as it would alone.
-"""
-
-from collections.abc import Iterator, Sequence
+import math
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import torch
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 from torch.nn import functional
 
-from modeling.teams.embeddings import GameData, Trained
+from modeling.teams.embeddings import GameData, SeedFit
 from modeling.teams.settings import GameNetworkSettings
-from modeling.training.loop import Problem, Schedule, require_finite, seed_generators, seeded, train
-from modeling.training.ops import stacked_dropout, stacked_normal, stacked_uniform
+from modeling.training.batches import Batch, Loader
+from modeling.training.checkpoints import count_parameters, export_weights
+from modeling.training.curves import VALIDATION_LOSS, require_finite
+from modeling.training.loop import seeded, train
+from modeling.training.module import TrainingModule
+from modeling.training.speedups import PooledDropout
 
-UNITS, DROPOUT, EMBEDDING_SPREAD = (128, 64), 0.3, 0.01
-
-
-class Dense(nn.Module):
-    """A `Linear` for each member, started as the stock one is."""
-
-    def __init__(self, generators: Sequence[torch.Generator], inputs: int, outputs: int) -> None:
-        super().__init__()
-        bound = inputs**-0.5
-        self.weight = nn.Parameter(stacked_uniform(generators, bound, outputs, inputs))
-        self.bias = nn.Parameter(stacked_uniform(generators, bound, outputs, 1))
-
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, self.weight, x)
+DROPOUT = 0.3
+INITIAL_STD = 0.01  # of a new team's or player's vector
+HALVE_AFTER = 5  # The learning rate halves after this many epochs without a lower validation loss.
+MAX_GRADIENT_NORM = 1
 
 
-class Block(nn.Module):
-    """Linear, BatchNorm, ReLU, Dropout."""
+@dataclass(frozen=True)
+class Games(Batch):
+    """A game in each row, with the home side first. A team or player not seen in training is all zeros."""
 
-    mean: Tensor
-    variance: Tensor
+    features: Tensor  # (games, features): both sides' form and rest
+    teams: Tensor  # (games, 2, teams), one-hot
+    home_won: Tensor  # (games,) 1 or 0; only the loss reads it
+    minute_shares: Tensor | None = None  # (games, 2, players)
 
-    def __init__(self, generators: Sequence[torch.Generator], inputs: int, outputs: int) -> None:
-        super().__init__()
-        members = len(generators)
-        self.generators = generators
-        self.dense = Dense(generators, inputs, outputs)
-        self.scale = nn.Parameter(torch.ones(members, outputs))
-        self.shift = nn.Parameter(torch.zeros(members, outputs))
-        self.register_buffer("mean", torch.zeros(members * outputs))
-        self.register_buffer("variance", torch.ones(members * outputs))
-
-    def forward(self, x: Tensor) -> Tensor:
-        x = self.dense(x)
-        channels = x.flatten(0, 1)[None]  # each member's units are channels of their own
-        normed = functional.batch_norm(
-            channels, self.mean, self.variance, self.scale.flatten(), self.shift.flatten(), self.training
+    @staticmethod
+    def of(data: GameData, chosen: np.ndarray) -> "Games":
+        """The games that the mask `chosen` selects."""
+        return Games(
+            features=torch.tensor(data.features[chosen]),
+            teams=torch.tensor(data.teams[chosen]),
+            home_won=torch.tensor(data.won[chosen], dtype=torch.float32),
+            minute_shares=None if data.shares is None else torch.tensor(data.shares[chosen]),
         )
-        return stacked_dropout(normed.view(x.shape).relu(), DROPOUT if self.training else 0, self.generators)
 
 
 class GameNetwork(nn.Module):
-    """Teams enter one-hot, or through one shared table when there is a `width`. Players' vectors are optional."""
+    """Predict the log odds of a home win from who plays and from both sides' form.
 
-    def __init__(self, seeds: Sequence[int], teams: int, features: int, width: int | None, players: int = 0) -> None:
+    Args:
+        teams: The number of teams seen in training.
+        features: The number of features of a game.
+        width: Of the vectors that stand for teams and players. With None, teams stay one-hot.
+        players: If above zero, each side also has the mean of its players' vectors, weighted by their minutes.
+    """
+
+    def __init__(self, teams: int, features: int, width: int | None, players: int = 0) -> None:
         super().__init__()
-        self.generators = generators = seed_generators(seeds)
+        self.teams = _vectors(teams, width) if width else None
+        self.players = _vectors(players, width) if width and players else None
+        team_width = width or teams
+        side_width = team_width if self.players is None else 2 * team_width
+        self.body = nn.Sequential(*_block(2 * side_width + features, 128), *_block(128, 64), nn.Linear(64, 1))
 
-        def table(rows: int) -> nn.Parameter | None:
-            return nn.Parameter(stacked_normal(generators, rows, width) * EMBEDDING_SPREAD) if width and rows else None
+    def forward(self, games: Games) -> Tensor:
+        sides = games.teams if self.teams is None else games.teams @ self.teams  # (games, 2, teams or width)
+        if self.players is not None and games.minute_shares is not None:
+            rosters = games.minute_shares @ self.players  # (games, 2, width)
+            sides = torch.cat([sides, rosters], dim=2)  # (games, 2, 2 * width)
+        return self.from_vectors(sides, games.features)
 
-        self.teams, self.players = table(teams), table(players)
-        inputs = features + 2 * (width or teams) * (2 if players else 1)
-        self.body = nn.Sequential(
-            Block(generators, inputs, UNITS[0]), Block(generators, *UNITS), Dense(generators, UNITS[1], 1)
-        )
-
-    def forward(self, features: Tensor, teams: Tensor, shares: Tensor | None = None) -> Tensor:
-        """Logits from features (members, games, n), one-hot teams and minute shares (members, games, 2, n)."""
-        sides = [teams if self.teams is None else torch.bmm(teams.flatten(1, 2), self.teams)]
-        if self.players is not None and shares is not None:
-            sides.append(torch.bmm(shares.flatten(1, 2), self.players))
-        return self.from_vectors(features, *sides)
-
-    def from_vectors(self, features: Tensor, *sides: Tensor) -> Tensor:
-        inputs = [*(side.reshape(*features.shape[:2], -1) for side in sides), features]
-        return self.body(torch.cat(inputs, 2).mT)[:, 0]
+    def from_vectors(self, sides: Tensor, features: Tensor) -> Tensor:
+        """Log odds (games,) from the sides' vectors (games, 2, side width) and the features (games, features)."""
+        return self.body(torch.cat([sides.flatten(1), features], dim=1)).squeeze(1)
 
 
-def log_loss(logits: Tensor, won: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, won.expand_as(logits), reduction="none")
+def _vectors(count: int, width: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(count, width) * INITIAL_STD)
+
+
+def _block(inputs: int, outputs: int) -> list[nn.Module]:
+    return [nn.Linear(inputs, outputs), nn.BatchNorm1d(outputs), nn.ReLU(), PooledDropout(DROPOUT)]
+
+
+class GameModule(TrainingModule):
+    """Minimize the log loss of home wins, with Adam at a rate that halves when validation stalls."""
+
+    def __init__(self, network: GameNetwork, learning_rate: float, weight_decay: float) -> None:
+        super().__init__()
+        self.network = network
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+
+    def training_step(self, games: Games) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(self.network(games), games.home_won)
+
+    def validation_step(self, games: Games) -> None:
+        loss = functional.binary_cross_entropy_with_logits(self.network(games), games.home_won)
+        self.log(VALIDATION_LOSS, loss, batch_size=len(games))
+
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        adam = torch.optim.Adam(self.parameters(), self.learning_rate, weight_decay=self.weight_decay, fused=True)
+        halving = torch.optim.lr_scheduler.ReduceLROnPlateau(adam, factor=0.5, patience=HALVE_AFTER - 1, threshold=0)
+        return {"optimizer": adam, "lr_scheduler": {"scheduler": halving, "monitor": VALIDATION_LOSS}}
 
 
 def train_network(
-    data: GameData, settings: GameNetworkSettings, width: int | None, device: torch.device
+    data: GameData, settings: GameNetworkSettings, width: int | None, seed: int
 ) -> tuple[GameNetwork, pd.DataFrame]:
-    """The trained stack, a member for each seed, and its curves."""
-    members = len(settings.seeds)
+    """The network as it was at its best epoch, and its loss curve. Call it within `seeded`."""
+    device = torch.device(settings.device)
     players = 0 if data.shares is None else data.shares.shape[2]
-    network = GameNetwork(settings.seeds, data.teams.shape[2], data.features.shape[1], width, players).to(device)
-    inputs = [torch.tensor(array, device=device) for array in data.inputs]
-    won = torch.tensor(data.won, dtype=torch.float32, device=device)
-    shufflers = [np.random.default_rng(seed) for seed in settings.seeds]
-    training = np.flatnonzero(data.split.train)
-
-    def batches() -> Iterator[Tensor]:
-        rows = torch.tensor(np.stack([rng.permutation(training) for rng in shufflers]), device=device)
-        return iter(rows.tensor_split(-(-len(training) // settings.batch_size), dim=1))
-
-    def loss(rows: Tensor) -> Tensor:
-        batch = (tensor.index_select(0, rows.flatten()).unflatten(0, rows.shape) for tensor in inputs)
-        return log_loss(network(*batch), won[rows]).mean(1)
-
-    def validate() -> Tensor:
-        held_out = data.split.validation
-        return log_loss(logits(network, data, held_out), won[np.flatnonzero(held_out)]).mean(1)
-
-    rates, decays = [settings.learning_rate] * members, [settings.weight_decay] * members
-    schedule = Schedule(rates, decays, settings.epochs, settings.patience, halve_after=5, decoupled=False, clip=1)
-    curves = train(Problem(network, batches, loss, validate), schedule)
-    return network, curves.assign(seed=np.array(settings.seeds)[curves.pop("member")])
+    network = GameNetwork(len(data.known), data.features.shape[1], width, players).to(device)
+    training = Games.of(data, data.split.train).to(device)
+    validation = Games.of(data, data.split.validation).to(device)
+    curve = train(
+        GameModule(network, settings.learning_rate, settings.weight_decay),
+        Loader(training, math.ceil(len(training) / settings.batch_size), shuffle_seed=seed),
+        Loader(validation),
+        epochs=settings.epochs,
+        patience=settings.patience,
+        restore_best=True,
+        max_gradient_norm=MAX_GRADIENT_NORM,
+    )
+    return network, curve
 
 
 @torch.no_grad()
-def logits(network: GameNetwork, data: GameData, games: np.ndarray) -> Tensor:
-    anchor = next(network.parameters())
-    inputs = (anchor.new_tensor(array[games]) for array in data.inputs)
-    return network(*(tensor.expand(len(anchor), *tensor.shape) for tensor in inputs))
+def home_win_chances(network: GameNetwork, games: Games) -> np.ndarray:
+    device = next(network.parameters()).device
+    return require_finite(network(games.to(device)).sigmoid().cpu().numpy())
 
 
-def fit_stack(data: GameData, settings: GameNetworkSettings, width: int | None) -> Trained:
-    with seeded(settings.seeds[0], settings.device) as device:
-        network, curves = train_network(data, settings, width, device)
-        chances = require_finite(logits(network, data, data.split.test).sigmoid().cpu().numpy())
-    weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-    return Trained(chances, curves, weights, sum(p[0].numel() for p in network.parameters()))
+def fit_seed(data: GameData, settings: GameNetworkSettings, width: int | None, seed: int) -> SeedFit:
+    """Train one network and predict the test games. This is what a worker runs."""
+    with seeded(seed, settings.device):
+        network, curve = train_network(data, settings, width, seed)
+        chances = home_win_chances(network, Games.of(data, data.split.test))
+    return SeedFit(chances, curve.assign(seed=seed), export_weights(network), count_parameters(network))

@@ -61,7 +61,7 @@ def fit(task: Task[TransferSettings]) -> Result:
     known = refit_points(games[test], teams_last_season)
     walk = Walk(inputs, keys[rows], np.pad(early, ((~test).sum(), 0)), known)
 
-    calls = [(walk, task.settings.model_copy(update={"seeds": (seed,)})) for seed in task.settings.seeds]
+    calls = [(walk, task.settings, seed) for seed in task.settings.seeds]
     walks = run_all("modeling.teams.transfer_network:walk_season", calls, part(task.progress, 0, 0.9), "Seed")
     played = outcomes(games[test])
     by_seed = [

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 from leagues import SEASON, fit, scramble_from
-from plain_games import plain_body
 
 from modeling.registry import MODELS
 from modeling.teams.features import last_rosters, pregame_features
-from modeling.teams.network import GameNetwork
+from modeling.teams.network import GameNetwork, Games
 from modeling.teams.rates import game_rates
 from modeling.teams.sample import split_history
 from modeling.teams.settings import FormSettings
+from modeling.teams.transfer_network import predict_with_refits
 
 GAME_MODELS = [name for name, model in MODELS.items() if model.family == "game"]
 
@@ -95,21 +95,15 @@ def test_elo_matches_a_worked_example(data):
 
 @pytest.mark.parametrize(("width", "count"), [(None, 18_689), (15, 15_299)])
 def test_parameter_counts_with_17_features_and_30_teams(width, count):
-    assert sum(parameter.numel() for parameter in GameNetwork([17], 30, 17, width).parameters()) == count
+    assert sum(parameter.numel() for parameter in GameNetwork(30, 17, width).parameters()) == count
 
 
-def test_a_stack_gives_each_member_the_outputs_and_gradients_of_stock_layers(monkeypatch):
-    monkeypatch.setattr("modeling.teams.network.DROPOUT", 0)
-    stack, features, teams = GameNetwork([17, 18, 19], 6, 4, 5), torch.randn(3, 32, 4), torch.randint(6, (3, 32, 2))
-    logits = stack(features, torch.eye(6)[teams])
-    logits.square().sum().backward()
-    plain, table = plain_body(14, dropout=0), stack.teams[1].detach().requires_grad_()
-    for stock, ours in zip(plain.parameters(), [p for block in stack.body for p in _in_stock_order(block)]):
-        stock.data = ours[1].detach().reshape(stock.shape)
-    expected = plain(torch.cat([table[teams[1]].flatten(1), features[1]], 1))[:, 0]
-    expected.square().sum().backward()
-    torch.testing.assert_close((logits[1], stack.teams.grad[1]), (expected, table.grad), atol=1e-4, rtol=1e-4)
-
-
-def _in_stock_order(block):
-    return [*block.dense.parameters(), block.scale, block.shift] if hasattr(block, "dense") else block.parameters()
+def test_refits_that_train_together_predict_what_each_would_alone():
+    torch.manual_seed(0)
+    network, starts, teams = GameNetwork(6, 4, 5), torch.randn(2, 6, 5), torch.randint(6, (30, 2))
+    games = Games(torch.randn(30, 4), torch.eye(6)[teams], torch.randint(2, (30,)).float())
+    games_seen = np.repeat([0, 10, 20], 10)
+    together = predict_with_refits(network, starts, 1.0, games, teams.numpy(), games_seen)
+    alone = predict_with_refits(network, starts[1:], 1.0, games, teams.numpy(), np.full(30, 10))
+    np.testing.assert_allclose(together[1, 10:20], alone[0, 10:20], atol=1e-5)
+    assert not np.allclose(together[1, 20:], alone[0, 20:], atol=1e-4)

@@ -1,4 +1,4 @@
-"""A seed gives in a stack what it gives alone."""
+"""A seed gives among others what it gives alone."""
 
 import numpy as np
 import pytest
@@ -19,15 +19,15 @@ from modeling.teams.vectors import vectors_of
     ],
 )
 def test_a_seed_predicts_alone_what_it_predicts_among_others(data, model, table, columns, settings):
-    stack, alone = (fit(model, data, seeds=seeds, epochs=3, **settings).tables[table] for seeds in ((17, 18), (18,)))
-    first, second = (stack[stack.seed == seed][columns] for seed in (17, 18))
+    both, alone = (fit(model, data, seeds=seeds, epochs=3, **settings).tables[table] for seeds in ((17, 18), (18,)))
+    first, second = (both[both.seed == seed][columns] for seed in (17, 18))
     np.testing.assert_allclose(second, alone[columns], atol=1e-4)
     assert not np.allclose(first, second, atol=1e-3)
 
 
 def test_a_seed_gives_alone_the_style_vectors_that_it_gives_among_others(data):
     """They are stored rotated onto the first seed's, so their distances are compared. Few steps keep seeds apart."""
-    stack, alone = (fit("style", data, seeds=seeds, steps=20).tables["team_vectors"] for seeds in ((17, 18), (18,)))
-    first, second = (pdist(vectors_of(stack[stack.seed == seed])) for seed in (17, 18))
+    both, alone = (fit("style", data, seeds=seeds, steps=20).tables["team_vectors"] for seeds in ((17, 18), (18,)))
+    first, second = (pdist(vectors_of(both[both.seed == seed])) for seed in (17, 18))
     np.testing.assert_allclose(second, pdist(vectors_of(alone)), atol=1e-4)
     assert not np.allclose(first, second, atol=1e-2)

@@ -42,13 +42,13 @@ def test_a_search_in_which_every_candidate_diverges_says_so(data):
 def test_a_candidate_that_diverges_in_one_fold_cannot_win_on_the_others(data, monkeypatch):
     search = {"learning_rates": [1e-4, 1e-2], "epochs": 2}
     best = fit("additive", data, **search).summary["chosen"]["learning_rate"]
-    try_network = fitting.try_network
+    run_trial = fitting.run_trial
 
-    def best_diverges_in_first_fold(order):
-        curves = try_network(order)
-        lost = search["learning_rates"].index(best) if order.data.stage.name == "fold-1" else None
-        return curves[curves.member != lost]
+    def best_diverges_in_first_fold(plan):
+        curves = run_trial(plan)
+        lost = best if plan.data.stage.name == "fold-1" else None
+        return curves[curves.learning_rate != lost]
 
-    monkeypatch.setattr(fitting, "try_network", best_diverges_in_first_fold)
+    monkeypatch.setattr(fitting, "run_trial", best_diverges_in_first_fold)
     result = fit("additive", data, **search)
     assert best not in [result.summary["chosen"]["learning_rate"], *result.tables["candidates"].learning_rate]

@@ -1,36 +1,52 @@
-"""The lineup networks. Each maps players (rows, 10) and a sign (rows) to two parts that sum to its prediction.
+"""The lineup networks. Each is built for a number of players, and maps `Lineups` to a `Prediction`."""
 
-Players are indices, five on offense and then five on defense; index 0 is anyone unseen in training.
-Both parts are shaped (members, rows): one that is additive in the players, and a residual.
-"""
-
+import math
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from torch import nn
 
 from modeling.lineups.networks.additive import Additive
+from modeling.lineups.networks.batch import Lineups, Prediction
 from modeling.lineups.networks.deep_sets import DeepSets
 from modeling.lineups.networks.profile_sets import ProfileSets
 from modeling.lineups.networks.transformer import PooledTransformer, StateTransformer
+from modeling.lineups.sample import Vocabulary
+from modeling.training.checkpoints import export_weights, import_weights
+from modeling.training.task import Arrays
 
-NETWORKS: dict[str, Callable[..., nn.Module]] = {
+NETWORKS: dict[str, Callable[[int], nn.Module]] = {
     "additive": Additive,
     "deep-sets": DeepSets,
     "transformer": StateTransformer,
     "transformer-pooled": PooledTransformer,
     "profile-sets": ProfileSets,
 }
-CHUNK = 1024
+CHUNK_ROWS = 1024  # The rows that are predicted at a time.
 
 
 @torch.no_grad()
-def predict_parts(network: nn.Module, players: np.ndarray, sign: np.ndarray) -> np.ndarray:
-    """Both parts, shaped (2, members, rows)."""
-    if not len(players):
-        return np.zeros((2, 1, 0), np.float32)
+def predict(network: nn.Module, lineups: Lineups) -> Prediction:
+    """A trained network's prediction for any number of rows, on the device that the rows are on."""
+    if len(lineups) == 0:
+        return Prediction.of_residual(torch.zeros(0))
     device = next(network.parameters()).device
-    inputs = torch.tensor(players, device=device), torch.tensor(sign, dtype=torch.float32, device=device)
-    chunks = zip(*(tensor.split(CHUNK) for tensor in inputs))
-    return torch.cat([torch.stack(network(*chunk)) for chunk in chunks], 2).cpu().numpy()
+    chunks = [network(chunk) for chunk in lineups.to(device).split(math.ceil(len(lineups) / CHUNK_ROWS))]
+    return Prediction(
+        additive=torch.cat([chunk.additive for chunk in chunks]).to(lineups.offense.device),
+        residual=torch.cat([chunk.residual for chunk in chunks]).to(lineups.offense.device),
+    )
+
+
+def save_network(network: nn.Module, known: Vocabulary) -> Arrays:
+    """The arrays to store: the network's weights, and the ids of the players that it knows."""
+    return export_weights(network) | {"player_ids": known.ids}
+
+
+def load_network(name: str, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
+    """The network and its players, from what `save_network` gave."""
+    weights = dict(arrays)
+    known = Vocabulary(weights.pop("player_ids"))
+    network = NETWORKS[name](len(known))
+    import_weights(network, weights)
+    return network.eval(), known

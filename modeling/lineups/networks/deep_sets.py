@@ -1,4 +1,4 @@
-"""`deep-sets`: the additive model, plus rho([sum of phi(offense), sum of phi(defense), sign])."""
+"""The `deep-sets` network."""
 
 from typing import cast
 
@@ -7,28 +7,46 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.lineups.networks.additive import Additive
-from modeling.lineups.networks.parts import embedding, mlp, token_ids, vectors
-from modeling.training.ops import bag_sum
+from modeling.lineups.networks.batch import Lineups, Prediction
+from modeling.lineups.networks.parts import by_site, mlp, player_vectors, vectors
+from modeling.training.speedups import bag_sum
+
+PLAYER_WIDTH, ROLE_WIDTH, TOKEN_WIDTH = 32, 8, 64
 
 
 class DeepSets(nn.Module):
+    """Predict points as the additive model plus rho([sum of phi(offense), sum of phi(defense), home sign]).
+
+    The sums make the order of a side's players irrelevant (Zaheer et al., "Deep Sets", 2017).
+    """
+
     def __init__(self, players: int) -> None:
         super().__init__()
         self.skip = Additive(players)
-        self.player = embedding(players, 32)
-        self.role = vectors(2, 8)
-        self.phi = mlp(40, 64, 64)
-        self.rho = mlp(129, 128, 64, 1, silent=True)
+        self.player = player_vectors(players, PLAYER_WIDTH)
+        self.role = vectors(2, ROLE_WIDTH)  # offense and defense
+        self.phi = mlp(PLAYER_WIDTH + ROLE_WIDTH, TOKEN_WIDTH, TOKEN_WIDTH)
+        self.rho = mlp(2 * TOKEN_WIDTH + 1, 128, 64, 1, start_at_zero=True)
 
-    def forward(self, players: Tensor, sign: Tensor) -> tuple[Tensor, Tensor]:
-        # A token depends only on player and role, and rho's first layer is linear in the pooled tokens.
-        # So both run once for each player and role, and a possession just sums ten rows of that table.
-        count = len(self.player)
-        tokens = torch.cat([self.player.expand(2, -1, -1), self.role[:, None].expand(-1, count, -1)], 2)
-        offense, defense = functional.gelu(self.phi(tokens))  # (players, 64) each
-        first = cast(nn.Linear, self.rho[0])
-        weight = first.weight
-        signs = first.bias + sign.new_tensor([[-1], [0], [1]]) * weight[:, 128]
-        table = torch.cat([offense @ weight[:, :64].T, defense @ weight[:, 64:128].T, signs])  # (.., 128)
-        x = bag_sum(table, torch.cat([token_ids(players, count), 2 * count + 1 + sign.long()[:, None]], 1))
-        return self.skip(players, sign)[0], self.rho[1:](x).T
+    def forward(self, lineups: Lineups) -> Prediction:
+        players = len(self.player)
+        identities = self.player.expand(2, -1, -1)  # (2 roles, players, 32)
+        roles = self.role[:, None].expand(-1, players, -1)  # (2 roles, players, 8)
+        tokens = functional.gelu(self.phi(torch.cat([identities, roles], dim=2)))  # (2 roles, players, 64)
+        hidden = self._first_layer_of_rho(tokens, lineups)  # (rows, 128)
+        residual = self.rho[1:](hidden).squeeze(1)  # (rows,)
+        return Prediction(self.skip(lineups).additive, residual)
+
+    def _first_layer_of_rho(self, tokens: Tensor, lineups: Lineups) -> Tensor:
+        """``rho[0]([sum of the offense's tokens, sum of the defense's, home sign])``, by way of a token table.
+
+        The layer is linear, so it can run once on each token before the sums. A lineup then adds up eleven rows.
+        """
+        layer = cast(nn.Linear, self.rho[0])
+        offense_weight, defense_weight, sign_weight = layer.weight.split(TOKEN_WIDTH, dim=1)
+        offense, defense = tokens
+        players = len(offense)
+        sites = by_site(layer.bias, sign_weight.squeeze(1))  # (3, 128)
+        table = torch.cat([offense @ offense_weight.T, defense @ defense_weight.T, sites])  # (2 * players + 3, 128)
+        site_rows = 2 * players + lineups.site_rows()
+        return bag_sum(table, torch.column_stack([lineups.token_rows(players), site_rows]))

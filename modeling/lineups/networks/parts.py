@@ -5,29 +5,33 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-SPREAD = 0.02  # of new vectors; larger ones validated no better, and found planted pair effects less often
+INITIAL_STD = 0.02  # Larger new vectors validated no better, and found planted pair effects less often.
 
 
-def mlp(*widths: int, silent: bool = False) -> nn.Sequential:
-    """Linear layers with GELU between. A `silent` one starts by giving zero."""
-    layers = [layer for a, b in pairwise(widths) for layer in (nn.Linear(a, b), nn.GELU())][:-1]
-    if silent:
+def mlp(*widths: int, start_at_zero: bool = False) -> nn.Sequential:
+    """Linear layers with GELU between them. With `start_at_zero`, the untrained output is exactly zero."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [nn.Linear(inputs, outputs), nn.GELU()]
+    layers.pop()  # The output has no activation.
+    if start_at_zero:
         for parameter in layers[-1].parameters():
             nn.init.zeros_(parameter)
     return nn.Sequential(*layers)
 
 
 def vectors(*shape: int) -> nn.Parameter:
-    return nn.Parameter(torch.randn(shape) * SPREAD)
+    """Learned vectors that start small and random."""
+    return nn.Parameter(torch.randn(shape) * INITIAL_STD)
 
 
-def embedding(players: int, width: int) -> nn.Parameter:
-    """A vector for each player. Row 0, for the unseen, is zero and gets no gradient."""
+def player_vectors(players: int, width: int) -> nn.Parameter:
+    """A vector for each player. Row 0 is for the unseen: it starts at zero, and no training row reaches it."""
     table = vectors(players, width)
     nn.init.zeros_(table[0])
     return table
 
 
-def token_ids(players: Tensor, count: int) -> Tensor:
-    """Rows in a table that lists all `count` players on offense, then all on defense."""
-    return players + torch.arange(10, device=players.device) // 5 * count
+def by_site(at_neutral: Tensor, home_effect: Tensor) -> Tensor:
+    """A vector (width,) plus the home sign times another, as the table (3, width) for `Lineups.site_rows`."""
+    return torch.stack([at_neutral - home_effect, at_neutral, at_neutral + home_effect])
