@@ -11,9 +11,9 @@ from modeling.teams.embeddings import GameData
 from modeling.teams.settings import GameNetworkSettings
 
 
-def plain_body(inputs: int, dropout: float = 0.3) -> nn.Sequential:
+def plain_body(inputs: int) -> nn.Sequential:
     def block(a, b):
-        return nn.Linear(a, b), nn.BatchNorm1d(b), nn.ReLU(), nn.Dropout(dropout)
+        return nn.Linear(a, b), nn.BatchNorm1d(b), nn.ReLU(), nn.Dropout(0.3)
 
     return nn.Sequential(*block(inputs, 128), *block(128, 64), nn.Linear(64, 1))
 
