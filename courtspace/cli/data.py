@@ -70,7 +70,9 @@ def import_files(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest import or fetch.")] = False,
     league: Annotated[str | None, typer.Option(help="nba, wnba or other. By default the teams tell.")] = None,
-    columns: Annotated[list[str] | None, typer.Option("--map", help="Name a column: home=Local.")] = None,
+    columns: Annotated[
+        list[str] | None, typer.Option("--map", help="Name a column: home=Local, or FILE:home=Local for one table.")
+    ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -123,7 +125,8 @@ def _print_report(report: "ImportReport", dry_run: bool = False) -> None:
         renamed = [
             f"{ours} from {theirs}" for ours, theirs in file["columns"].items() if ours.lower() != theirs.lower()
         ]
-        return f"{file['file']}: {file['layout']}, {file['rows']:,} rows" + f" ({', '.join(renamed)})" * bool(renamed)
+        line = f"{file['file']}: {file['layout']}, {file['rows']:,} rows"
+        return f"{line} ({', '.join(renamed)})" if renamed else line
 
     skipped = []
     for (file, reason), group in groupby(sorted(report.skipped, key=_cause), _cause):

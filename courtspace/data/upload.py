@@ -1,6 +1,8 @@
 """Uploads: say which column is which if need be, see what would be stored, then store it."""
 
-from typing import Any
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
@@ -14,41 +16,39 @@ from modeling.jobs.queue import Queue, Work
 from modeling.store.imports import ImportReport
 from modeling.tables import LEAGUES
 
-FIELDS = {
-    "home": "Home team",
-    "away": "Away team",
-    "home_spread": "Home spread (negative if favoured)",
-    "probability": "Chance of a home win",
-    "playoffs": "Playoffs (yes or no)",
-    "neutral": "Neutral site (yes or no)",
-    "home_offense": "Home side has the ball (1 or -1)",
-    "offense_team": "Team with the ball",
-}
-UNASKED = ("notes", "status")
+if TYPE_CHECKING:
+    from modeling.ingest.survey import FoundTable
+
+MOST_NOTES = 30
 
 
-def _label(field: str) -> str:
-    return FIELDS.get(field, field.replace("_", " ").capitalize())
+@dataclass
+class Staged:
+    """Uploaded files that are kept where a job can read them."""
+
+    source: tuple[Path, list[str]]  # the workspace, and the files' ids in the upload box
+    folder: str
+    tables: list["FoundTable"]
+    choices: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
-def _mapping_form(file: str, header: list[str]) -> dict[str, str]:
-    from modeling.ingest.files import MAPPABLE
+def _stage(queue: Queue, files: list[Any]) -> Staged:
+    from modeling.ingest.survey import find_tables
 
-    with st.container(border=True):
-        st.markdown(f"**Which column of {plain(file)} is which?**")
-        layouts = {layout.name.removeprefix("a ").capitalize(): layout for layout in MAPPABLE}
-        layout = layouts[st.radio("It is", list(layouts), horizontal=True, key=f"layout {file}")]
-        guesses, columns, chosen = layout.locate(header), st.columns(4), {}
-        for position, field in enumerate(field for field in layout.columns if field not in UNASKED):
-            label, key = _label(field) + " \\*" * (field in layout.required), f"column {file} {layout.name} {field}"
-            chosen[field] = (
-                columns[position % 4].selectbox(label, header, guesses.get(field), key=key, placeholder="None") or ""
-            )
-        also = "; ".join(
-            " and ".join(_label(field).partition(" (")[0].lower() for field in group) for group in layout.one_of
-        )
-        st.caption("Columns with a star are needed" + f", and so is at least one of: {also}" * bool(also) + ".")
-    return chosen
+    source = queue.workspace.path, [file.file_id for file in files]
+    if "staged" not in st.session_state or st.session_state.staged.source != source:
+        with st.spinner("Opening the files"):
+            folder = actions.stage_upload(queue, [(file.name, file.getvalue()) for file in files])
+            st.session_state.staged = Staged(source, folder, find_tables(queue.uploaded(folder)))
+        st.session_state.pop("rehearsed", None)
+    return st.session_state.staged
+
+
+def _said_league(held: str | None) -> str | None:
+    """What the user says of the teams, where their names alone would mislead."""
+    if held in ("nba", "wnba"):
+        return held if st.checkbox(f"These are {LEAGUES[held]} games; skip any row with another team") else None
+    return "other" if st.checkbox("These are not NBA or WNBA teams, whatever their names") else None
 
 
 def _rehearse(queue: Queue, work: Work) -> ImportReport | CourtspaceError:
@@ -65,17 +65,17 @@ def _rehearse(queue: Queue, work: Work) -> ImportReport | CourtspaceError:
 
 
 def _preview(report: ImportReport) -> None:
-    st.markdown(
-        "**Nothing is stored yet.** These are games of "
-        f"{'the ' * (report.league != 'other')}{LEAGUES[str(report.league)]}."
+    from courtspace.data.column_form import short_label
+
+    league = (
+        "a league other than the NBA and WNBA" if report.league == "other" else f"the {LEAGUES[str(report.league)]}"
     )
+    st.markdown(f"**Nothing is stored yet.** These are games of {league}.")
+    if report.notes:
+        st.warning("\n\n".join(map(plain, report.notes[:MOST_NOTES])))
     files = pd.DataFrame(report.files)
     read = [
-        ", ".join(
-            f"{_label(ours).partition(' (')[0].lower()} ← {theirs}"
-            for ours, theirs in columns.items()
-            if ours != theirs
-        )
+        ", ".join(f"{short_label(ours)} ← {theirs}" for ours, theirs in columns.items() if ours != theirs)
         for columns in files["columns"]
     ]
     columns: dict[str, widgets.Column] = {
@@ -108,22 +108,17 @@ def _preview(report: ImportReport) -> None:
 
 
 def _import(view: View, files: list[Any]) -> None:
+    # The readers are slow to load, so the page waits with them until there is a file.
+    from courtspace.data import column_form
     from modeling.ingest.files import UnmappedFile
 
-    queue, ids = Queue(view.target), [file.file_id for file in files]
-    if st.session_state.get("staged", (None,))[0] != ids:
-        st.session_state.staged = ids, actions.stage_upload(queue, [(file.name, file.getvalue()) for file in files])
-        st.session_state.unmapped = {}
-    league = None
-    if not view.target.league() and st.checkbox("These are not NBA or WNBA teams, whatever their names"):
-        league = "other"
-    unmapped: dict[str, list[str]] = st.session_state.unmapped
-    columns = {file: _mapping_form(file, header) for file, header in unmapped.items()}
-    work = Work(upload=st.session_state.staged[1], league=league, columns=columns)
+    queue = Queue(view.target)
+    staged = _stage(queue, files)
+    league = _said_league(view.target.league())
+    column_form.show(staged.tables, staged.choices, staged.folder)
+    columns = {key: dict(chosen) for key, chosen in staged.choices.items() if chosen}
+    work = Work(upload=staged.folder, league=league, columns=columns)
     outcome = _rehearse(queue, work)
-    if isinstance(outcome, UnmappedFile) and outcome.file not in unmapped:
-        unmapped[outcome.file] = outcome.header
-        st.rerun()
     if isinstance(outcome, CourtspaceError):
         (st.info if isinstance(outcome, UnmappedFile) else st.error)(plain(str(outcome)))
         return

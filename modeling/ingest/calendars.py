@@ -24,7 +24,8 @@ def place_games(games: pd.DataFrame, league: str, context: Context) -> pd.DataFr
         games["game_type"] = games.game_type.mask(day.isin(pd.to_datetime(nba.CUP_FINALS)), "cup-final")
         games["game_type"] = games.game_type.mask(games.game_type.isna() & _after_the_schedule(games), "playoffs")
     games["game_type"] = games.game_type.fillna("regular")
-    games["neutral"] = (games.neutral == 1) | bubble | ((games.game_type == "cup-final") & (league == "nba"))
+    at_one_site = bubble | ((day.dt.year == nba.WNBA_BUBBLE_YEAR) & (league == "wnba"))
+    games["neutral"] = (games.neutral == 1) | at_one_site | ((games.game_type == "cup-final") & (league == "nba"))
     if official.any():
         known = nba.describe_games(games[official])
         games.loc[official, ["season", "game_type"]] = known[["season", "game_type"]]

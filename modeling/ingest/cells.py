@@ -1,22 +1,26 @@
-"""Cells as people save them: numbers with other marks, and dates in other spellings."""
+"""Cells as people save them: numbers with other marks, yes and no in other words, names in other spellings."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+import re
+import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from modeling.errors import CourtspaceError
-
-PLAIN_DATES = [
-    *(f"%Y{mark}%m{mark}%d" for mark in ("-", "/", ".", "")),
-    *(f"%d{mark}%{month}{mark}%{year}" for mark in " -" for month in "bB" for year in "Yy"),
-    *(f"%{month} %d %Y" for month in "bB"),
-]
-MONTH_FIRST, DAY_FIRST = ([f"%{a}{mark}%{b}{mark}%{y}" for mark in "/-." for y in "Yy"] for a, b in ("md", "dm"))
 WHOLE = r"[0-9]{1,15}|[0-9]e\+0[0-9]"  # R writes 1e+05. A spreadsheet's 1.61E+09 has lost digits, so it is not read
-YES, NO = ("true", "t", "yes", "y", "1", "1.0", "1,0", "x"), ("false", "f", "no", "n", "0", "0.0", "0,0")
+YES = (
+    *("true", "t", "yes", "y", "1", "1.0", "1,0", "1.00", "x"),
+    *("sí", "si", "sì", "sim", "oui", "ja", "tak", "taip", "da", "да", "evet", "ναι"),
+    *("verdadero", "verdadeiro", "vero", "vrai", "wahr", "waar"),
+)
+NO = (
+    *("false", "f", "no", "n", "0", "0.0", "0,0", "0.00"),
+    *("não", "nao", "non", "nein", "nee", "nej", "nie", "ne", "нет", "hayır", "όχι"),
+    *("falso", "faux", "falsch", "onwaar"),
+)
+FIRST_MADE_ID = 10**14  # Ids that are made from text start here, far above those that files give.
 
 
 def per_value(column: pd.Series, convert: Callable[[pd.Series], Any]) -> np.ndarray:
@@ -26,15 +30,25 @@ def per_value(column: pd.Series, convert: Callable[[pd.Series], Any]) -> np.ndar
     return np.asarray(convert(text))[cells.codes.to_numpy()]
 
 
-def words(column: pd.Series) -> np.ndarray:
+def labels(column: pd.Series) -> pd.Series:
+    """Text as it is shown, with single spaces. A missing cell is empty."""
+    return pd.Series(per_value(column, lambda text: text.str.split().str.join(" ")), column.index, "str")
+
+
+def words(column: pd.Series) -> pd.Series:
     """In lower case, with single spaces."""
-    return per_value(column, lambda text: text.str.casefold().str.split().str.join(" "))
+    lowered = per_value(column, lambda text: text.str.casefold().str.split().str.join(" "))
+    return pd.Series(lowered, column.index, "str")
 
 
 def flags(column: pd.Series) -> np.ndarray:
     """1 for yes, 0 for no, and NaN for anything else."""
-    text = pd.Series(words(column))
-    return np.select([text.isin(YES), text.isin(NO)], [1, 0], np.nan)
+
+    def convert(text: pd.Series) -> np.ndarray:
+        lowered = text.str.casefold()
+        return np.select([lowered.isin(YES), lowered.isin(NO)], [1, 0], np.nan)
+
+    return per_value(column, convert)
 
 
 def numbers(column: pd.Series) -> np.ndarray:
@@ -51,76 +65,48 @@ def numbers(column: pd.Series) -> np.ndarray:
     return per_value(column, convert)
 
 
-def decimals(column: pd.Series, whole: bool = False) -> np.ndarray:
-    """Signed numbers, and NaN where a cell holds none. In `whole` ones, a mark before three digits groups them."""
+def decimals(column: pd.Series) -> np.ndarray:
+    """Signed numbers with a decimal point or comma, and NaN where a cell holds none."""
 
     def convert(text: pd.Series) -> np.ndarray:
-        plain = text.str.replace("\u2212", "-")
-        if whole:
-            plain = plain.str.replace(r"[,. ](\d{3})\b", r"\1", regex=True)
-        values = pd.to_numeric(plain.str.removesuffix("%").str.strip().str.replace(",", "."), errors="coerce")
-        return (values.astype(float).where(np.isfinite) / np.where(text.str.endswith("%"), 100, 1)).to_numpy()
+        plain = text.str.replace("\u2212", "-").str.removesuffix("%").str.strip().str.replace(",", ".")
+        values = pd.to_numeric(plain, errors="coerce").astype(float).where(np.isfinite)
+        return (values / np.where(text.str.endswith("%"), 100, 1)).to_numpy()
 
     return per_value(column, convert)
 
 
-def ids(column: pd.Series) -> np.ndarray:
-    """Ids as floats: a number is its own, and a name gets the same one in every file."""
+def id_texts(column: pd.Series) -> pd.Series:
+    """Ids of teams or players as they are compared: plain digits, or a code in lower case.
 
-    def from_name(name: str) -> float:
-        return 10**14 + int.from_bytes(hashlib.sha256(name.encode()).digest()[:5]) if name else np.nan
+    What stands in for a missing id is empty, and so is a number that a spreadsheet has rounded.
+    """
 
-    given = numbers(column)
-    if np.isnan(given).any():
-        return np.where(np.isnan(given), per_value(pd.Series(words(column)), lambda text: text.map(from_name)), given)
-    return given
+    def convert(text: pd.Series) -> pd.Series:
+        codes = words(text)
+        codes = codes.mask(codes.str.fullmatch(r"-[\d.,]*|\?+|tbd|none|\d[.,]\d+e\+\d+"), "")
+        digits = pd.Series(numbers(text)).map("{:.0f}".format, na_action="ignore").astype("str")
+        return digits.fillna(codes)
+
+    return pd.Series(per_value(column, convert), column.index, "str")
+
+
+def id_from_text(text: str) -> int:
+    """The id of a team or player whom a file calls this: a number is its own, and other text always gives the same."""
+    if re.fullmatch(r"[0-9]{1,15}", text):
+        return int(text)
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return FIRST_MADE_ID + int.from_bytes(hashlib.sha256(plain.encode()).digest()[:5])
+
+
+def name_key(name: str) -> str:
+    """What the spellings of one name share: it has no case, accents, spaces or punctuation."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold().replace("&", "and")
+    punctuation = r"""[\s.,;:'’`"“”*()_/\-–—\u200b\u2060\ufeff]+"""
+    numbers_apart = re.sub(rf"(?<=\d){punctuation}(?=\d)", "|", letters)  # 1-12 is not 11-2
+    return re.sub(punctuation, "", numbers_apart) or letters
 
 
 def game_keys(column: pd.Series) -> np.ndarray:
     """Game ids as they are compared: a spreadsheet drops zeros in front, and may add ``.0``."""
     return per_value(column, lambda text: text.str.replace(r"^0*(\d+)([.,]0+)?$", r"\1", regex=True))
-
-
-def dates(column: pd.Series) -> np.ndarray:
-    """Days, and NaT where a cell holds none. A time is dropped; one with a zone gives the day in US Eastern."""
-
-    def convert(text: pd.Series) -> pd.Series:
-        if (usual := pd.to_datetime(text, format="%Y-%m-%d", errors="coerce")).dt.year.between(1900, 2100)[:-1].all():
-            return usual.astype("datetime64[us]")
-        days = text.str.replace(r"(?i)(T|,?\s+)\d{1,2}:\d\d.*$|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", regex=True)
-        days = days.str.replace(r"(\d)(st|nd|rd|th)\b", r"\1", regex=True)
-        days = days.str.replace(r"[,\s]+", " ", regex=True).str.strip()
-        zoned = text.str.contains(r"\d:\d\d.*(?:Z|UTC|[+-]\d\d:?\d\d)$") & ~text.str.contains(r"[T ]00:00(?::00)?[^:]")
-        instants = pd.to_datetime(text[zoned].str.removesuffix(" UTC"), format="ISO8601", utc=True, errors="coerce")
-        serial = pd.to_numeric(days.str.extract(r"^([1-5]\d{4})(?:[.,]\d+)?$")[0])  # a spreadsheet's day number
-        plain = _first_reading(days, PLAIN_DATES).fillna(pd.to_datetime(serial, unit="D", origin="1899-12-30"))
-        plain.update(instants.dt.tz_convert("America/New_York").dt.tz_localize(None).dt.normalize())
-        return plain.fillna(_numeric_dates(days[plain.isna()], column.name))
-
-    return per_value(column, convert)
-
-
-def _first_reading(days: pd.Series, spellings: Iterable[str]) -> pd.Series:
-    read = pd.Series(pd.NaT, days.index, "datetime64[us]")
-    for spelling in spellings:
-        if (rest := days[read.isna() & (days != "")]).size:
-            found = pd.to_datetime(rest, format=spelling, errors="coerce")
-            read = read.fillna(found[found.dt.year.between(1900, 2100)])
-    return read
-
-
-def _numeric_dates(days: pd.Series, heading: object) -> pd.Series:
-    """In the one order of day and month that fits them all. With dots between, the day comes first if it can."""
-    american, other = (_first_reading(days, spellings) for spellings in (MONTH_FIRST, DAY_FIRST))
-    only_american, only_other = days[american.notna() & other.isna()], days[other.notna() & american.isna()]
-    if only_american.size and only_other.size:
-        raise CourtspaceError(
-            f"day and month change places in {heading} ('{only_american.iloc[0]}' and '{only_other.iloc[0]}'). "
-            "Write dates like 2025-01-31"
-        )
-    doubtful = days[american.notna() & (american != other) & ~days.str.contains(".", regex=False)]
-    if doubtful.size and not only_american.size and not only_other.size:
-        raise CourtspaceError(
-            f"day and month cannot be told apart in {heading} ('{doubtful.iloc[0]}'). Write dates like 2025-01-31"
-        )
-    return american if only_american.size else other

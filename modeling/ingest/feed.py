@@ -26,6 +26,25 @@ LAYOUT = Layout(
     bulk=True,
     unique=("timeActual", "edited"),
 )
+USE_THE_LIVE_FEED = (
+    "which Courtspace does not read. Use `courtspace fetch`, a cdnnba season archive, or the live feed's "
+    "playbyplay_ID.json (in nba_api, live.nba.endpoints.PlayByPlay)"
+)
+V3 = Layout(
+    "NBA.com's PlayByPlayV3",
+    ("actionId", "actionType", "clock", "personId", "scoreHome"),
+    suggested=False,
+    refusal=USE_THE_LIVE_FEED,
+)
+V2 = Layout(
+    "NBA.com's PlayByPlayV2", ("EVENTNUM", "EVENTMSGTYPE", "PCTIMESTRING"), suggested=False, refusal=USE_THE_LIVE_FEED
+)
+ESPN = Layout(
+    "ESPN's play-by-play",
+    ("sequence_number", "type_text", "scoring_play", "home_score"),
+    suggested=False,
+    refusal=f"{USE_THE_LIVE_FEED}. For results alone, import ESPN's schedule or team box",
+)
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -92,6 +111,10 @@ class NoPlays(CourtspaceError):
     """The game has not begun."""
 
 
+class NotAGame(UnknownLayout):
+    """Valid JSON that is no document of a game. It may hold tables."""
+
+
 class _Action(msgspec.Struct, gc=False):
     orderNumber: int | float | str | None = None
     period: int | float | str | None = None
@@ -127,13 +150,15 @@ def decode_game(content: bytes) -> JsonGame:
     except msgspec.ValidationError as error:
         if "$.game.actions" in str(error):
             raise CourtspaceError(f"one of its plays cannot be read ({error})") from None
-        raise UnknownLayout("it is JSON, but not NBA.com play-by-play") from None
+        raise NotAGame("it is JSON, but neither NBA.com play-by-play nor a table") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise CourtspaceError(f"it is not valid JSON in UTF-8 ({error})") from None
     if game.actions is None:
         raise UnknownLayout("it is a box score, which is not needed")
     if not game.actions:
         raise NoPlays("it holds no plays")
+    if all(action.orderNumber is None for action in game.actions) and b'"actionId"' in content:
+        raise UnknownLayout(f"it is {V3.name}, {V3.refusal}")
     return game
 
 

@@ -4,14 +4,17 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.ingest import nba
+from modeling.ingest import game_facts, nba
 from modeling.ingest.batch import Batch, Context
 from modeling.ingest.calendars import place_games
-from modeling.ingest.cells import dates, game_keys, numbers, per_value, words
+from modeling.ingest.cells import game_keys, numbers, per_value
+from modeling.ingest.game_layouts import FACT_ALIASES, team_aliases
 from modeling.ingest.layouts import Layout
-from modeling.ingest.tabular import Sheet
-from modeling.ingest.teams import describe_teams, find_league, team_ids
-from modeling.tables import BOX, LEAGUES
+from modeling.ingest.mentions import identify_teams, mention, team_columns
+from modeling.ingest.sheets import Sheet
+from modeling.ingest.side_tables import AWAY, HOME, NEUTRAL, read_sites
+from modeling.ingest.teams import describe_teams
+from modeling.tables import BOX, Tables
 
 _NBA_API = ("PTS", "FGM", "FGA", "FG3M", "FG3A", "FTM", "FTA", "OREB", "DREB", "AST", "STL", "BLK", "TOV", "PF")
 NBA_API = Layout(
@@ -21,21 +24,24 @@ NBA_API = Layout(
 )
 HOOPR = Layout(
     "a hoopR team box",
-    required=("game_id", "game_date", "season_type", "team", "team_home_away", *BOX),
-    optional=("athlete_id",),
+    required=("game_id", "game_date", "game_type", "team", "team_home_away", *BOX),
+    optional=(*team_columns("team"), "neutral", "status", "completed", "athlete_id"),
     aliases={
-        "team": "team_display_name team_abbreviation team_name",
+        **FACT_ALIASES,
+        **team_aliases("team", ["team"]),
+        "team": "team_display_name team_abbreviation team_name team team_id",
+        "game_type": "season_type",
         "points": "team_score",
         "threes_made": "three_point_field_goals_made",
         "threes_attempted": "three_point_field_goals_attempted",
         "turnovers": "total_turnovers",
     },
 )
-ESPN_TYPES = {2: "regular", 3: "playoffs", 5: "play-in"}
 OVERTIME_MINUTES = 5
 
 
 def parse_nba_api(sheet: Sheet, context: Context) -> Batch:
+    _refuse_players(sheet)
     ids = pd.Series(numbers(sheet["GAME_ID"]), sheet.raw.index).map("{:010.0f}".format, "ignore").astype("str")
     sheet.skip(ids.isna(), "is not a game id", "GAME_ID")
     league = nba.main_league(ids.dropna(), context.league)
@@ -44,43 +50,57 @@ def parse_nba_api(sheet: Sheet, context: Context) -> Batch:
     rows = pd.DataFrame(
         {
             "game_id": ids,
-            "game_date": dates(sheet["GAME_DATE"]),
+            "game_date": game_facts.read_dates(sheet, "GAME_DATE"),
             "team_id": numbers(sheet["TEAM_ID"]),
-            "name": per_value(sheet["TEAM_ABBREVIATION"], lambda text: text.str.upper()),
             "hosts": per_value(sheet["MATCHUP"], _hosts),
             "minutes": np.where(minutes > 120, minutes / 5, minutes),  # in most, the sum over five players
             **{name: numbers(sheet[column]) for column, name in zip(_NBA_API, BOX)},
         }
     )
+    game_facts.skip_future(sheet, rows.game_date, "GAME_DATE")
     # LeagueGameFinder has neither column. Its turnovers leave out the team's own, so the other logs win.
     source = "game-log" if "VIDEO_AVAILABLE" in sheet or "SEASON_YEAR" in sheet else "game-finder"
-    return _pair_rows(sheet, rows, league, source, context)
+    tables = _pair_rows(sheet, rows, league, source, context)
+    names = dict(zip(rows.team_id, per_value(sheet["TEAM_ABBREVIATION"], lambda text: text.str.upper())))
+    return Batch(league, tables | {"teams": describe_teams(tables["games"], league, names)})
 
 
-def parse_hoopr(sheet: Sheet, context: Context) -> Batch:
-    league = find_league([sheet["team"]], context.league)
+def parse_hoopr(sheet: Sheet, context: Context, known: pd.DataFrame) -> Batch:
+    _refuse_players(sheet)
+    sites = read_sites(sheet, "team_home_away")
     rows = pd.DataFrame(
         {
             "game_id": game_keys(sheet["game_id"]),
-            "game_date": dates(sheet["game_date"]),
-            "game_type": pd.Series(numbers(sheet["season_type"]), sheet.raw.index).map(ESPN_TYPES),
-            "team_id": team_ids(sheet["team"], league),
-            "name": sheet["team"].astype("str"),
-            "hosts": pd.Series(words(sheet["team_home_away"]), sheet.raw.index).map({"home": 1, "away": 0}),
+            "game_date": game_facts.read_dates(sheet, "game_date"),
+            "hosts": sites.map({HOME: 1, AWAY: 0, NEUTRAL: 0}),
             "minutes": 0,  # it does not say, so overtimes go unseen
             **{name: numbers(sheet[name]) for name in BOX},
         }
     )
     sheet.skip(rows.game_id == "", "", "game_id")
-    sheet.skip(rows.game_type.isna(), nba.NOT_COUNTED)
-    sheet.skip(rows.team_id.isna(), f"is no {LEAGUES[league]} team", "team")
-    sheet.skip(rows.game_id.isin(rows.game_id[rows.team_id.isna()]), nba.NOT_COUNTED)
-    return _pair_rows(sheet, rows, league, "hoopR", context)
+    sheet.skip(sheet["game_type"].isna(), "", "game_type")
+    game_facts.skip_exhibitions(sheet)
+    game_facts.skip_unfinished(sheet)
+    game_facts.skip_future(sheet, rows.game_date, "game_date")
+
+    against = rows.groupby("game_id").points.transform("sum") - rows.points
+    facts = {"game": rows.game_id, "game_id": rows.game_id, "game_date": rows.game_date, "points": rows.points}
+    teams = identify_teams(sheet, mention(sheet, "team", against=against, **facts), context, known)
+    rows["team_id"] = teams.ids["team"]
+    sheet.skip(rows.game_id.isin(rows.game_id[rows.team_id.isna()]), "its game's other row is skipped")
+    rows["game_type"] = game_facts.game_types(sheet, teams.league, pd.Series(False, rows.index))
+    rows["neutral"] = game_facts.neutral_sites(sheet) == 1
+    sheet.skip(sites.isna(), "is not home, away or neutral", "team_home_away")
+    tables = _pair_rows(sheet, rows, teams.league, "hoopR", context)
+    return Batch(teams.league, tables | teams.corrections | {"teams": teams.describe(tables["games"])})
 
 
-def _pair_rows(sheet: Sheet, rows: pd.DataFrame, league: str, source: str, context: Context) -> Batch:
+def _refuse_players(sheet: Sheet) -> None:
     if "PLAYER_ID" in sheet or "athlete_id" in sheet:
         raise CourtspaceError("it is a game log of players; only those of teams are read")
+
+
+def _pair_rows(sheet: Sheet, rows: pd.DataFrame, league: str, source: str, context: Context) -> Tables:
     sheet.skip(rows.duplicated(), "it repeats an earlier row")
     counted = rows[sheet.kept]
     by_game, gaps = counted.groupby("game_id"), counted.isna().any(axis=1)
@@ -98,7 +118,7 @@ def _pair_rows(sheet: Sheet, rows: pd.DataFrame, league: str, source: str, conte
     # At a neutral site both rows may name the other team as host; the order of team ids then decides.
     rows = rows[sheet.kept].astype({"team_id": int}).sort_values(["game_id", "hosts", "team_id"])
     away, home = (rows.iloc[start::2].reset_index(drop=True) for start in (0, 1))
-    games = home.filter(["game_id", "game_date", "game_type"]).assign(
+    games = home.filter(["game_id", "game_date", "game_type", "neutral"]).assign(
         home_team_id=home.team_id, away_team_id=away.team_id, home_points=home.points, away_points=away.points
     )
     games = place_games(games, league, context).assign(source=source, has_lineups=False)
@@ -107,8 +127,7 @@ def _pair_rows(sheet: Sheet, rows: pd.DataFrame, league: str, source: str, conte
     regulation = nba.regulation_minutes(league)
     overtimes = ((rows.groupby("game_id").minutes.transform("max") - regulation) / OVERTIME_MINUTES).round()
     boxes = rows[["game_id", "team_id", *BOX]].assign(minutes=regulation + OVERTIME_MINUTES * overtimes.clip(lower=0))
-    tables = {"games": games, "team_games": boxes, "import_problems": reasons[reasons != ""].reset_index()}
-    return Batch(league, tables | {"teams": describe_teams(games, league, dict(zip(rows.team_id, rows.name)))})
+    return {"games": games, "team_games": boxes, "import_problems": reasons[reasons != ""].reset_index()}
 
 
 def _hosts(matchup: pd.Series) -> np.ndarray:

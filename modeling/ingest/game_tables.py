@@ -1,146 +1,115 @@
-"""Tables with a row for each game: results, lines, forecasts, or any of them together.
+"""Tables with a row for each game: results, lines, forecasts, or any of them together."""
 
-Kaggle's ``games.csv``, a Basketball-Reference schedule and sportsdataverse's are this layout under other headings.
-"""
-
-import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.ingest import lines, nba
+from modeling.ingest import game_facts, lines, nba, scores
 from modeling.ingest.batch import Batch, Context
 from modeling.ingest.calendars import place_games
-from modeling.ingest.cells import dates, flags, game_keys, numbers, per_value, words
-from modeling.ingest.layouts import Layout
-from modeling.ingest.tabular import Sheet
-from modeling.ingest.teams import describe_teams, find_league, team_ids
-from modeling.tables import LEAGUES, OFFICIAL_ID, Tables, made_ids
+from modeling.ingest.cells import game_keys, per_value
+from modeling.ingest.mentions import Teams, identify_teams, mention
+from modeling.ingest.sheets import Sheet
+from modeling.tables import OFFICIAL_ID, Tables, made_ids
 
-MOST_POINTS = 400
-_WORDS = {"home": ["home", "host", "h"], "away": ["away", "visitor", "visiting", "visitors", "road", "guest", "a", "v"]}
+SIDES = ["home_team_id", "away_team_id"]
 
 
-def _both_sides(name: str, patterns: str) -> dict[str, str]:
-    """Aliases of a column that each side has; ``{}`` stands for a word for the side."""
-    return {
-        name.format(side): " ".join(pattern.format(word) for pattern in patterns.split() for word in known)
-        for side, known in _WORDS.items()
-    }
+def parse_games(sheet: Sheet, context: Context, known: pd.DataFrame, mirrored: bool = False) -> Batch:
+    """In a `mirrored` table each game is expected twice, once from each side."""
+    games = pd.DataFrame({"game_date": game_facts.read_dates(sheet)})
+    sheet.skip(games.game_date.isna(), "is no date", "date")
+    game_facts.skip_exhibitions(sheet)
+    games["game_id"] = per_value(sheet["game_id"], lambda text: text.str.replace(r"[.,]0+$", "", regex=True))
+    games["home_points"], games["away_points"] = scores.read_scores(sheet)
 
-
-ALIASES = {
-    "date": "game_date game_date_est date match_date gameday date_time game_date_time day",
-    **_both_sides("{}", "{}_team_name {}_name {}_team {}/neutral team_{} {}_team_abbreviation {}_abbr"),
-    **_both_sides("{}_points", "{}_points {}_pts {}_score pts_{} score_{} points_{} {}_team_score {}_team_points"),
-    **_both_sides("{}_odds", "moneyline_{} {}_moneyline {}_ml ml_{} odds_{} {}_decimal_odds {}_american_odds {}_price"),
-    "home_spread": "spread_home home_spread home_line spread point_spread",
-    "probability": "home_win_probability home_win_prob home_probability home_prob p_home prob_home p_home_win "
-    "home_win_pct win_probability prob forecast",
-    "forecaster": "model forecaster",
-    "game_type": "season_type type stage",
-    "neutral": "neutral_site is_neutral",
-}
-ALIASES["home"] += " home host home_team_id home_id team_id_home"
-ALIASES["away"] += " away visitor visitors road guest away_team_id visitor_team_id away_id team_id_away"
-_KEY, _PRICES = ("date", "home", "away"), ("home_odds", "away_odds")
-
-GAMES = Layout(
-    "a table of games",
-    required=_KEY,
-    one_of=(("home_points", "away_points"), ("home_spread",), _PRICES, ("probability",)),
-    optional=("game_id", "game_type", "playoffs", "neutral", "notes", "forecaster", "status"),
-    aliases=ALIASES | {"status": "game_status_text"},
-    scores_after={"home_points": "home", "away_points": "away"},
-)
-BETTING_LINES = Layout("betting lines", (*_KEY, "whos_favored", "home_spread"), _PRICES, aliases=ALIASES)
-FIVETHIRTYEIGHT = Layout(
-    "FiveThirtyEight's forecasts", (*_KEY, "prob1"), aliases={"date": "date", "home": "team1", "away": "team2"}
-)
-FORECASTS = Layout("forecasts by game id", ("game_id", "probability"), ("forecaster",), aliases=ALIASES)
-TYPES = {"play.?in": "play-in", "cup.?final": "cup-final", "playoff|post": "playoffs", "reg": "regular"}
-
-
-def parse_games(sheet: Sheet, context: Context) -> Batch:
-    day = dates(sheet["date"])
-    sheet.skip(np.isnat(day), "is no date", "date")
-    league = find_league([sheet[side][sheet.kept] for side in ("home", "away")], context.league)
-    games = pd.DataFrame({"game_date": day}, sheet.raw.index)
-    for side in ("home", "away"):
-        games[f"{side}_team_id"] = ids = team_ids(sheet[side], league)
-        sheet.skip(np.isnan(ids), f"is no {LEAGUES[league]} team", side)
+    shared = {"game": games.index.to_numpy(), "game_id": games.game_id, "game_date": games.game_date}
+    home = mention(sheet, "home", points=games.home_points, against=games.away_points, **shared)
+    away = mention(sheet, "away", points=games.away_points, against=games.home_points, **shared)
+    teams = identify_teams(sheet, pd.concat([home, away]), context, known)
+    games["home_team_id"], games["away_team_id"] = teams.ids["home"], teams.ids["away"]
     sheet.skip(games.home_team_id == games.away_team_id, "both sides are the same team")
-    outside = lines.read_numbers(sheet, games)
-    if "home_points" in sheet and "away_points" in sheet:
-        return Batch(league, _results(sheet, games, league, context, outside) | outside)
-    return Batch(league, outside)
+
+    tables = lines.read_numbers(sheet, games)
+    if scores.has_scores(sheet):
+        # A game still to be played may be listed for its line or forecast alone.
+        played = ~(scores.without_scores(sheet) & bool(tables))
+        tables |= _results(sheet, games, played, teams, context, mirrored)
+    return Batch(teams.league, tables | teams.corrections)
 
 
-def parse_forecasts(sheet: Sheet, known: pd.DataFrame) -> Batch:
-    """Forecasts that name their games by id, which must be among the `known` games."""
-    if known.empty:
-        raise CourtspaceError("it names games by id, and there are none yet. Import the games first")
-    games = known.set_axis(game_keys(known.game_id)).loc[lambda rows: ~rows.index.duplicated(keep="last")]
-    games = games.reindex(game_keys(sheet["game_id"])).set_axis(sheet.raw.index)
+def parse_by_game_id(sheet: Sheet, context: Context, known: pd.DataFrame) -> Batch:
+    """Lines or forecasts that name their games by id, which must be among the `known` games."""
+    keys = game_keys(sheet["game_id"])
+    games = games_by_key(known).reindex(keys).set_axis(sheet.raw.index)
+    if games.game_id.isna().all():
+        raise CourtspaceError(
+            f"it names games by id, such as '{keys[0]}', and none of them is known. Import the games first or with "
+            "it, under the same ids; or give it the columns date, home and away"
+        )
     sheet.skip(games.game_id.isna(), "is no game in the workspace", "game_id")
-    return Batch(known.league.iloc[-1], lines.read_numbers(sheet, games))
+    return Batch(games.league.dropna().iloc[-1], lines.read_numbers(sheet, games))
 
 
-def _results(sheet: Sheet, games: pd.DataFrame, league: str, context: Context, outside: Tables) -> Tables:
-    games = games.assign(
-        game_id=_game_ids(sheet, games, league), neutral=flags(sheet["neutral"]), game_type=_types(sheet)
-    )
-    exhibition = pd.Series(words(sheet["game_type"])).str.contains("pre.?season|exhibition|friendly|all.?star")
-    sheet.skip(exhibition, nba.NOT_COUNTED)
-    if league != "other":
-        sheet.skip(games.game_id.str.fullmatch(OFFICIAL_ID) & games.game_id.map(nba.league_of).isna(), nba.NOT_COUNTED)
-    status = pd.Series(words(sheet["status"]))
-    if status.str.contains("final").any():
-        sheet.skip(~status.str.contains("final"), "is not final", "status")
-    for name in ("home_points", "away_points"):
-        games[name] = numbers(sheet[name])
-    # A game still to be played may be listed for its line or forecast alone.
-    awaited = sheet["home_points"].isna() & sheet["away_points"].isna() & bool(outside)
-    for name in ("home_points", "away_points"):
-        sheet.skip(~(games[name] <= MOST_POINTS) & ~awaited, "is not a score", name)
-    sheet.skip(games.home_points == games.away_points, "the game has no winner")
+def games_by_key(known: pd.DataFrame) -> pd.DataFrame:
+    """The latest copy of each game, by its id as `game_keys` gives it."""
+    games = known if len(known) else known.reindex(columns=["game_id", "league"])
+    games = games.set_axis(game_keys(games.game_id))
+    return games[~games.index.duplicated(keep="last")]
 
-    def among_kept(columns: list[str], keep: str | bool) -> pd.Series:
-        sides = games[["home_team_id", "away_team_id"]]
-        rows = games.assign(low=sides.min(axis=1), high=sides.max(axis=1))[sheet.kept & ~awaited]
-        return rows.duplicated(["game_date", "low", "high", *columns], keep).reindex(games.index, fill_value=False)
 
-    sheet.skip(among_kept(["home_team_id", "home_points", "away_points"], "first"), "it repeats an earlier row")
-    sheet.skip(among_kept([], False), "another row gives the same teams another result on that date")
-    games = games[sheet.kept & ~awaited].astype({"home_team_id": int, "away_team_id": int})
-    games = games.assign(
-        game_id=games.game_id.mask(games.game_id.duplicated(keep=False) | (games.game_id == ""), made_ids(games))
-    )
+def _results(
+    sheet: Sheet, games: pd.DataFrame, played: pd.Series, teams: Teams, context: Context, mirrored: bool
+) -> Tables:
+    league = teams.league
+    games = games.assign(game_id=_restore_official_ids(games, league))
+    official = games.game_id.str.fullmatch(OFFICIAL_ID) & (league != "other")
+    sheet.skip(official & games.game_id.map(nba.league_of).isna(), nba.NOT_COUNTED)
+    game_facts.skip_unfinished(sheet)
+    games["game_type"] = game_facts.game_types(sheet, league, official)
+    games["neutral"] = game_facts.neutral_sites(sheet)
+    scores.skip_bad_scores(sheet, games, played)
+    game_facts.skip_future(sheet, games.game_date.where(played), "date")
+
+    games = _distinct(sheet, games[sheet.kept & played], mirrored).astype(dict.fromkeys(SIDES, int))
+    lacks_own_id = games.game_id.duplicated(keep=False) | (games.game_id == "")
+    games = games.assign(game_id=games.game_id.mask(lacks_own_id, made_ids(games)))
     games = place_games(games, league, context).assign(source="results", has_lineups=False)
-    named = [
-        (team, str(name))
-        for side in ("home", "away")
-        for team, name in zip(games[f"{side}_team_id"], sheet[side][games.index])
-    ]
-    teams = describe_teams(games, league, {team: " ".join(name.split()) for team, name in reversed(named)})
-    return {"games": games, "teams": teams, "import_problems": pd.DataFrame(columns=["game_id", "reason"])}
+    return {"games": games, "teams": teams.describe(games)}
 
 
-def _game_ids(sheet: Sheet, games: pd.DataFrame, league: str) -> pd.Series:
-    """The file's own. An official one gets back the zeros that a spreadsheet dropped."""
-    given = pd.Series(
-        per_value(sheet["game_id"], lambda text: text.str.replace(r"[.,]0+$", "", regex=True)), games.index, "str"
+def _distinct(sheet: Sheet, games: pd.DataFrame, mirrored: bool) -> pd.DataFrame:
+    """One row for each game. Rows that contradict each other are all skipped."""
+
+    def skip(rows: pd.Series, why: str) -> None:
+        sheet.skip(rows.reindex(sheet.raw.index, fill_value=False), why)
+
+    # Either team may be named first at a neutral site, so rows are compared with the lower id first.
+    low_hosts = games.home_team_id < games.away_team_id
+    rows = pd.DataFrame(
+        {
+            "date": games.game_date,
+            "low": games[SIDES].min(axis=1),
+            "high": games[SIDES].max(axis=1),
+            "low_points": games.home_points.where(low_hosts, games.away_points),
+            "high_points": games.away_points.where(low_hosts, games.home_points),
+            "host": games.home_team_id.mask(games.neutral == 1, -1),
+        }
     )
+    repeated = rows.duplicated()
+    if not mirrored:
+        skip(repeated, "it repeats an earlier row")
+    by_game = rows.groupby(["date", "low", "high"])
+    other_score = (by_game[["low_points", "high_points"]].transform("nunique") > 1).any(axis=1)
+    other_host = by_game.host.transform("nunique") > 1
+    skip(other_score, "another row gives the same teams another result on that date")
+    skip(other_host, "another row gives the same game another host")
+    return games[~(repeated | other_score | other_host)]
+
+
+def _restore_official_ids(games: pd.DataFrame, league: str) -> pd.Series:
+    """The file's own ids. An official one gets back the zeros that a spreadsheet dropped."""
+    given = games.game_id.astype("str")
     padded = given.str.zfill(10)
     age = (games.game_date.dt.year - pd.to_numeric(padded.str[3:5], errors="coerce")) % 100
     official = padded.str.fullmatch(OFFICIAL_ID) & (padded.str[:2].map(nba.PREFIXES) == league) & (age <= 1)
     return padded.where(official, given.mask(given.str.fullmatch(OFFICIAL_ID) & (league != "other"), ""))
-
-
-def _types(sheet: Sheet) -> pd.Series:
-    """Missing where the file does not say."""
-    said, notes = (pd.Series(words(sheet[name]), sheet.raw.index) for name in ("game_type", "notes"))
-    types = pd.Series(flags(sheet["playoffs"]), sheet.raw.index).map({1: "playoffs", 0: "regular"}).astype("str")
-    types = types.fillna(said.map({"2": "regular", "3": "playoffs", "5": "play-in"}).astype("str"))  # ESPN's codes
-    for pattern, name in reversed(TYPES.items()):
-        types = types.mask(said.str.contains(pattern), name)
-    return types.mask(notes.str.contains("play-in"), "play-in")

@@ -18,6 +18,7 @@ NEUTRAL_GAMES = {
     *("0022500147", "0022500578", "0022500602", "0022501229", "0022501230"),
 }
 BUBBLE = ("2020-07-30", "2020-10-11")
+WNBA_BUBBLE_YEAR = 2020
 CUP_FINALS = ["2023-12-09", "2024-12-17", "2025-12-16"]
 
 # Regular-season games, where they were not the NBA's usual number.
@@ -61,7 +62,7 @@ def describe_games(games: pd.DataFrame) -> pd.DataFrame:
     """Add the season, type and site that follow from an official `game_id` and `game_date`."""
     years, women = games.game_id.str[3:5].astype(int), games.game_id.str.startswith("1")
     game_type = games.game_id.str[2].map(GAME_TYPES)
-    in_bubble = games.game_date.between(*BUBBLE) | (women & (years == 20))
+    in_bubble = games.game_date.between(*BUBBLE) | (women & (years == WNBA_BUBBLE_YEAR % 100))
     return games.assign(
         season=[season_label(year + (1900 if year >= 46 else 2000), wnba) for year, wnba in zip(years, women)],
         game_type=game_type,

@@ -5,7 +5,7 @@ import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.ingest import nba
-from modeling.ingest.cells import dates
+from modeling.ingest.dates import dates
 
 FINAL = 3
 
@@ -53,7 +53,7 @@ def parse_schedule(content: bytes) -> pd.DataFrame:
         ],
         columns=["game_id", "game_date", "home_team_id", "away_team_id", "said_neutral", "status"],
     ).astype({"game_id": "str"})
-    rows = rows.assign(game_date=dates(rows.game_date)).dropna(subset="game_date")
+    rows = rows.assign(game_date=dates(rows.game_date.rename("tip-off"))).dropna(subset="game_date")
     rows = nba.describe_games(rows.drop_duplicates("game_id", keep="last"))
     status = rows.pop("status")
     final = (status == FINAL) | (status.isna() & (rows.game_date <= pd.Timestamp.now()))

@@ -1,14 +1,16 @@
-"""CSV, Parquet and xlsx as people save them: any common separator, a title above the header, empty rows."""
+"""CSV, Parquet, xlsx and JSON as people save them: any common separator, a title above the header, empty rows."""
 
+import codecs
 import csv
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
-import numpy as np
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
@@ -17,66 +19,52 @@ import pyarrow.parquet
 
 from modeling.errors import CourtspaceError
 from modeling.ingest import limits
-from modeling.ingest.layouts import Choices, Layout, UnknownLayout, match, tidy_header
+from modeling.ingest.layouts import Layout, tidy_header
+from modeling.ingest.sheets import Sheet
 
 HEAD_BYTES, HEAD_ROWS = 1 << 16, 20
 NOT_UTF8 = "its text is not in the UTF-8 encoding. Save it as CSV UTF-8"
 MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "null", "NULL"}
+Places = dict[str, int]  # the position in the header of each of our columns
 
 
 @dataclass
-class Sheet:
-    """One table's cells under our names for its columns, by row number in the file."""
+class Table:
+    """A table of which only the top has been looked at."""
 
-    layout: Layout
-    raw: pd.DataFrame
-    headings: dict[str, str]  # the file's own, by our name
-    skipped: dict[int, str] = field(default_factory=dict)  # row: why
-    partly: dict[int, str] = field(default_factory=dict)  # the same, for rows that lose only a line or a forecast
-    name: str = ""
-
-    def __contains__(self, column: str) -> bool:
-        return column in self.raw
-
-    def __getitem__(self, column: str) -> pd.Series:
-        """Named as the file names it, for messages. An absent column is empty."""
-        cells = self.raw[column] if column in self.raw else pd.Series(None, self.raw.index, "str")
-        return cells.rename(self.headings.get(column, column))
-
-    @property
-    def kept(self) -> np.ndarray:
-        return ~self.raw.index.isin(list(self.skipped))
-
-    def skip(self, rows: np.ndarray | pd.Series, why: str, column: str | None = None) -> None:
-        """Leave some rows out, unless they already are. With a `column`, the reason quotes its cell."""
-        if not np.any(rows):
-            return
-        cells = self[column or ""][np.asarray(rows, bool)]
-        for row, cell in cells.items():
-            quoted = f"{cells.name} is empty" if pd.isna(cell) else f"'{cell}' in {cells.name} {why}"
-            self.skipped.setdefault(row, quoted if column else why)
+    headers: list[list[str]]  # each row that may be its header
+    read: Callable[[int, Layout, Places], Sheet]  # given which of those it is
+    title: str = ""  # where its file holds several
 
 
-def read_csv(stream: IO[bytes], layouts: Sequence[Layout], chosen: Choices | None = None) -> Sheet:
-    """The columns of whichever layout the file has, as text."""
+def open_csv(stream: IO[bytes]) -> Table:
     buffered = io.BufferedReader(stream, HEAD_BYTES)  # type: ignore[type-var]
     head = buffered.peek(HEAD_BYTES)
-    try:
+    if b"\0" in head:
+        raise CourtspaceError(NOT_UTF8)
+    with _csv_errors():
         lines = head.splitlines()[: -1 if len(head) >= HEAD_BYTES else None][:HEAD_ROWS]
         text = [line.decode("utf-8-sig") for line in lines]
-        if b"\0" in head:
-            raise CourtspaceError(NOT_UTF8)
         guesses = [(row, mark) for row in range(len(text)) for mark in ",;\t|"]
         headers = [tidy_header(next(_cells([text[row]], mark), [])) for row, mark in guesses]
-        found, layout = match(headers, layouts, chosen)
+
+    def read(found: int, layout: Layout, at: Places) -> Sheet:
         (row, mark), header = guesses[found], headers[found]
-        at = layout.locate(header, chosen)
-        if layout.bulk:
-            return _sheet(layout, _read_bulk(buffered, layout, len(header), at, row, mark), header, at, row + 2)
-        content = buffered.read()
-        limits.check_rows(content.count(b"\n"), bulk=False)
-        rest = islice(io.StringIO(content.decode("utf-8-sig"), newline=None), row + 1, None)
-        return _from_rows(_cells(rest, mark), layout, header, at, row + 2)
+        with _csv_errors():
+            if layout.bulk:
+                return _sheet(layout, _read_bulk(buffered, layout, len(header), at, row, mark), header, at, row + 2)
+            content = buffered.read()
+            limits.check_rows(content.count(b"\n"), bulk=False)
+            rest = islice(io.StringIO(content.decode("utf-8-sig"), newline=None), row + 1, None)
+            return _from_rows(_cells(rest, mark), layout, header, at, row + 2)
+
+    return Table(headers, read)
+
+
+@contextmanager
+def _csv_errors() -> Iterator[None]:
+    try:
+        yield
     except UnicodeDecodeError:
         raise CourtspaceError(NOT_UTF8) from None
     except (pa.ArrowInvalid, csv.Error) as error:
@@ -87,7 +75,7 @@ def _cells(lines: Iterable[str], mark: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=mark, skipinitialspace=True)
 
 
-def _read_bulk(stream: IO[bytes], layout: Layout, width: int, at: dict[str, int], row: int, mark: str) -> pd.DataFrame:
+def _read_bulk(stream: IO[bytes], layout: Layout, width: int, at: Places, row: int, mark: str) -> pd.DataFrame:
     names = [str(position) for position in range(width)]
     for name, position in at.items():
         names[position] = name
@@ -108,7 +96,7 @@ def _read_bulk(stream: IO[bytes], layout: Layout, width: int, at: dict[str, int]
     ).to_pandas()
 
 
-def _from_rows(rows: Iterable[list[str]], layout: Layout, header: list[str], at: dict[str, int], first: int) -> Sheet:
+def _from_rows(rows: Iterable[list[str]], layout: Layout, header: list[str], at: Places, first: int) -> Sheet:
     cells, skipped = [], {}
     for number, row in enumerate(rows, first):
         limits.check_rows(number, bulk=False)
@@ -123,50 +111,89 @@ def _from_rows(rows: Iterable[list[str]], layout: Layout, header: list[str], at:
     return sheet
 
 
-def _sheet(layout: Layout, raw: pd.DataFrame, header: list[str], at: dict[str, int], first: int) -> Sheet:
+def _sheet(layout: Layout, raw: pd.DataFrame, header: list[str], at: Places, first: int) -> Sheet:
     raw.index += first
-    return Sheet(layout, raw.dropna(how="all"), {name: header[position] for name, position in at.items()})
+    return Sheet(layout, raw.dropna(how="all"), {name: header[position] for name, position in at.items()}, header)
 
 
-def read_parquet(stream: IO[bytes], layouts: Sequence[Layout], chosen: Choices | None = None) -> Sheet:
-    """As `read_csv`."""
+def _as_text(row: Iterable[object]) -> list[str]:
+    return ["" if cell is None else str(cell) for cell in row]
+
+
+def open_parquet(stream: IO[bytes]) -> Table:
     file = pyarrow.parquet.ParquetFile(stream)
     facts, names = file.metadata, file.schema_arrow.names
     limits.check_bytes(sum(facts.row_group(number).total_byte_size for number in range(facts.num_row_groups)))
-    _, layout = match([header := tidy_header(names)], layouts, chosen)
-    limits.check_rows(facts.num_rows, layout.bulk)
-    at = layout.locate(header, chosen)
-    table = file.read([names[position] for position in at.values()])
-    columns = [
-        pyarrow.compute.binary_join(column.cast(pa.list_(pa.string())), ",") if column.type.num_fields else column
-        for column in table.columns
-    ]
-    return _sheet(layout, pa.table(columns, list(at)).to_pandas(), header, at, 1)
+    header = tidy_header(names)
+
+    def read(_: int, layout: Layout, at: Places) -> Sheet:
+        limits.check_rows(facts.num_rows, layout.bulk)
+        table = file.read([names[position] for position in at.values()])
+        columns = [
+            pyarrow.compute.binary_join(column.cast(pa.list_(pa.string())), ",") if column.type.num_fields else column
+            for column in table.columns
+        ]
+        return _sheet(layout, pa.table(columns, list(at)).to_pandas(), header, at, 1)
+
+    return Table([header], read)
 
 
-def read_xlsx(stream: IO[bytes], layouts: Sequence[Layout], chosen: Choices | None = None) -> list[Sheet]:
-    """Each worksheet that has a known layout."""
+def open_xlsx(stream: IO[bytes]) -> list[Table]:
+    """Each worksheet that is not empty."""
     import openpyxl
 
     limits.check_bytes(sum(member.file_size for member in zipfile.ZipFile(stream).infolist()), limits.WORKBOOK_BYTES)
+    with _workbook_errors():
+        pages = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+        tables = [_worksheet(page, page.title if len(pages) > 1 else "") for page in pages]
+    return [table for table in tables if any(map(any, table.headers))]
+
+
+def _worksheet(page: Any, title: str) -> Table:
+    page.reset_dimensions()
+    rows = map(_as_text, page.iter_rows(values_only=True))
+    head = list(islice(rows, HEAD_ROWS))
+    headers = [tidy_header(row) for row in head]
+
+    def read(found: int, layout: Layout, at: Places) -> Sheet:
+        header = headers[found]
+        # Cells to the right of a table are somebody's notes.
+        within = (row[: len(header)] for row in chain(head[found + 1 :], rows))
+        with _workbook_errors():
+            return _from_rows(within, layout, header, at, found + 2)
+
+    return Table(headers, read, title)
+
+
+@contextmanager
+def _workbook_errors() -> Iterator[None]:
     try:
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        sheets, unknown = [], []
-        for page in book.worksheets:
-            page.reset_dimensions()
-            rows = (["" if cell is None else str(cell) for cell in row] for row in page.iter_rows(values_only=True))
-            head = list(islice(rows, HEAD_ROWS))
-            try:
-                found, layout = match(headers := [tidy_header(row) for row in head], layouts, chosen)
-            except UnknownLayout as error:
-                unknown.append(error)
-                continue
-            header, rest = headers[found], chain(head[found + 1 :], rows)
-            within = (row[: len(header)] for row in rest)  # cells to the right of a table are somebody's notes
-            sheets.append(_from_rows(within, layout, header, layout.locate(header, chosen), found + 2))
-            sheets[-1].name = page.title if len(book.worksheets) > 1 else ""
+        yield
     except (KeyError, ValueError, SyntaxError) as error:
         raise OSError(str(error)) from None
-    if not sheets:
-        raise max(unknown, key=lambda error: len(error.header), default=UnknownLayout("it has no worksheet"))
-    return sheets
+
+
+def open_json(content: bytes) -> list[Table]:
+    """The result sets in a reply of NBA.com's statistics, or the lists of records at the top of any other document."""
+    document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8))
+    parts = document if isinstance(document, dict) else {"": document}
+    sets = parts.get("resultSets", parts.get("resultSet"))
+    found: dict[str, tuple[list[Any], list[Any]]] = {}
+    if sets is None:
+        for title, records in parts.items():
+            if _is_list_of(records, dict):
+                flat = pd.json_normalize(records)
+                found[title] = list(flat.columns), flat.to_numpy(object, na_value=None).tolist()
+    for each in sets if isinstance(sets, list) else [sets]:
+        if isinstance(each, dict) and _is_list_of(each.get("headers"), str) and _is_list_of(each.get("rowSet"), list):
+            found[str(each.get("name", ""))] = each["headers"], each["rowSet"]
+    return [_listed(names, rows, title if len(found) > 1 else "") for title, (names, rows) in found.items()]
+
+
+def _is_list_of(value: object, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, kind) for item in value)
+
+
+def _listed(names: list[str], rows: list[list[object]], title: str) -> Table:
+    header = tidy_header(names)
+    return Table([header], lambda _, layout, at: _from_rows(map(_as_text, rows), layout, header, at, 1), title)

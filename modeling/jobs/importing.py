@@ -1,14 +1,16 @@
 """Files in, games stored."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from modeling.errors import CourtspaceError
-from modeling.ingest.batch import Context, Reading
+from modeling.ingest.batch import Appearances, Context, Reading
 from modeling.ingest.files import read_paths
 from modeling.ingest.layouts import Choices
 from modeling.progress import Progress, patiently, silent
+from modeling.store import identities
 from modeling.store import league as stored
 from modeling.store.games import store_games
 from modeling.store.imports import ImportReport
@@ -32,14 +34,22 @@ def import_paths(
     """
     if league not in (None, *REAL_LEAGUES):
         raise CourtspaceError(f"There is no league '{league}'. Choose from: {', '.join(REAL_LEAGUES)}.")
-    held = workspace.league()  # refuse a file that is no workspace before the long part
-    known = Context(league=league, columns=columns or {})
-    if held in REAL_LEAGUES:
-        known = Context(league or held, stored.games(workspace), known.columns)
-    reading = read_paths([Path(path) for path in paths], known, progress)
-    if not any(len(batch.tables.get(name, ())) for batch in reading.batches for name in ("games", "outside_numbers")):
-        raise CourtspaceError(f"Found no finished game to import ({_causes(reading)}).")
+    reading = read_paths([Path(path) for path in paths], _context(workspace, league, columns or {}), progress)
+    if not reading.every("games") and not reading.every("outside_numbers"):
+        raise CourtspaceError(
+            f"Found no finished game to import ({_causes(reading)}). {' '.join(reading.notes[:2])}".strip()
+        )
     return store(workspace, reading, progress, keep, patient)
+
+
+def _context(workspace: Workspace, league: str | None, columns: Mapping[str, Choices]) -> Context:
+    held = workspace.league()  # which refuses a file that is no workspace, before the long part
+    said = Context(league, columns=columns, league_is_said=league is not None)
+    if held not in REAL_LEAGUES:
+        return said
+    players = Appearances(partial(identities.load_appearances, workspace))
+    teams = identities.load_teams(workspace)
+    return replace(said, league=league or held, games=stored.games(workspace), teams=teams, players=players)
 
 
 def store(workspace: Workspace, reading: Reading, progress: Progress, keep: bool, patient: bool) -> ImportReport:
@@ -51,5 +61,7 @@ def store(workspace: Workspace, reading: Reading, progress: Progress, keep: bool
 def _causes(reading: Reading) -> str:
     problems = [batch.tables["import_problems"] for batch in reading.batches if "import_problems" in batch.tables]
     causes = [f"{game_id}: {reason}" for table in problems for game_id, reason in table.to_numpy()]
-    causes += [f"{each.file}{f', row {each.row}' * bool(each.row)}: {each.reason}" for each in reading.skipped[:3]]
+    for skipped in reading.skipped[:3]:
+        place = f"{skipped.file}, row {skipped.row}" if skipped.row else skipped.file
+        causes.append(f"{place}: {skipped.reason}")
     return "; ".join(causes[:3]) or "only regular-season, play-in, playoff and Cup games of the NBA and WNBA are read"

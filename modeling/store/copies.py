@@ -62,9 +62,20 @@ def best(copies: pd.DataFrame) -> pd.DataFrame:
     """By game, its best copy. An official id has the last word on season and type, and any copy on a neutral site."""
     winners, official = copies.groupby("game_id").tail(1).set_index("game_id"), copies[copies.official]
     facts = official.groupby("game_id").agg(season=("season", "last"), game_type=("game_type", "last"))
+    _take_from_other_sources(winners, copies)
     winners.loc[facts.index, facts.columns] = facts
     winners.loc[facts.index, "neutral"] = copies.groupby("game_id").neutral.any()[facts.index]
     return winners
+
+
+def _take_from_other_sources(winners: pd.DataFrame, copies: pd.DataFrame) -> None:
+    """A team box knows of no neutral site or cup final, and a table of possessions of no type at all."""
+    others = copies[copies.source != copies.game_id.map(winners.source)]
+    winners["neutral"] |= among(winners.index, others.game_id[others.neutral.astype(bool)])
+    on_possessions = others.game_id.map(winners.source) == "possessions"
+    telling = others[(others.game_type == "cup-final") | (on_possessions & (others.game_type != "regular"))]
+    types = telling.groupby("game_id").game_type.last()
+    winners.loc[types.index, "game_type"] = types
 
 
 def conflicts(copies: pd.DataFrame, winners: pd.DataFrame) -> pd.DataFrame:

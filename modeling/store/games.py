@@ -7,7 +7,7 @@ import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.ingest.batch import Reading
-from modeling.store import copies
+from modeling.store import copies, identities
 from modeling.store.copies import STORED
 from modeling.store.imports import ImportReport, Journal
 from modeling.store.inputs import mark_stale
@@ -36,6 +36,7 @@ def store_simulation(workspace: Workspace, tables: Tables, settings: str) -> Non
 def store_games(workspace: Workspace, reading: Reading, keep: bool = True) -> ImportReport:
     """Merge real games and outside forecasts into the workspace, in one transaction. Without `keep`, only report."""
     report = ImportReport(files=list(map(asdict, reading.files)), skipped=[vars(row) for row in reading.skipped])
+    report.notes = list(reading.notes)
     filled = [batch for batch in reading.batches if any(map(len, batch.tables.values()))]
     batches, leagues = [batch.tables for batch in filled], sorted({batch.league for batch in filled})
     if len(leagues) > 1:
@@ -44,27 +45,28 @@ def store_games(workspace: Workspace, reading: Reading, keep: bool = True) -> Im
     if not leagues:
         return report
 
-    def every(name: str) -> list[pd.DataFrame]:
-        return [batch[name] for batch in batches if len(batch.get(name, ()))]
-
     report.league = leagues[0]
     with workspace.write(keep) as db:
-        _claim(db, workspace, report.league, lasting=bool(every("games")))
+        _claim(db, workspace, report.league, lasting=bool(reading.every("games")))
         journal = Journal(db)
-        for schedule in every("schedule"):
+        for schedule in reading.every("schedule"):
             db.execute("DELETE FROM schedule WHERE season IN (SELECT unnest(?::TEXT[]))", [list(set(schedule.season))])
             insert(db, "schedule", schedule, "INSERT OR REPLACE")
-        if every("games"):
+        for corrections in reading.every("team_corrections"):
+            identities.correct_teams(db, corrections, journal)
+        if reading.every("games"):
             _merge_games(db, batches, journal, report)
+        _settle_identities(db, reading, journal)
         db.execute(
             "UPDATE games SET neutral = true WHERE game_id IN (SELECT game_id FROM schedule WHERE neutral) AND NOT "
             "neutral"
         )
-        if every("import_problems"):
+        if reading.every("import_problems"):
             _list_problems(db, batches, report)
-        if outside := every("outside_numbers"):
+        if outside := reading.every("outside_numbers"):
             _merge_outside(db, pd.concat(outside), report)
         journal.close(report)
+        identities.remember_teams(db, reading.teams)
         if report.changes:
             mark_stale(db)
         report.stale_runs = db.execute("SELECT count(*) FROM runs WHERE stale").fetchall()[0][0]
@@ -81,6 +83,15 @@ def _claim(db: Connection, workspace: Workspace, league: str, lasting: bool = Tr
             f"{workspace.path.name} holds games of {LEAGUES[held]}, these are of {LEAGUES[league]}, and {why}. "
             "Use another workspace, with --db or on the Data page."
         )
+
+
+def _settle_identities(db: Connection, reading: Reading, journal: Journal) -> None:
+    """After the games are merged, since one table of an import can correct the players of another."""
+    for corrections in reading.every("team_corrections"):
+        identities.describe_corrected_teams(db, corrections)
+    for corrections in reading.every("player_corrections"):
+        identities.correct_players(db, corrections, journal)
+    identities.drop_unused(db)
 
 
 def _merge_games(db: Connection, incoming: Sequence[Tables], journal: Journal, report: ImportReport) -> None:
@@ -119,7 +130,8 @@ def _merge_games(db: Connection, incoming: Sequence[Tables], journal: Journal, r
         db.execute(f"CREATE TEMP TABLE new_{name} AS FROM {name} LIMIT 0")
         for (_, stage), chosen in written.assign(staged=staged).groupby(["batch", "staged"]):
             insert(db, f"new_{name}" if stage else name, rows(name, chosen))
-    changed = _replace_changed(db, journal) | set(moved.game_id)
+    corrected = {game_id for batch in incoming for game_id in batch.get("team_corrections", stored[:0]).game_id}
+    changed = _replace_changed(db, journal) | set(moved.game_id) | corrected
     for _, chosen in found[::-1].groupby(["trust", "batch"], sort=False):
         if len(batches[chosen.batch.iloc[0]].get("team_games", ())):
             boxed = db.execute("SELECT DISTINCT game_id FROM team_games").df().game_id
@@ -127,8 +139,7 @@ def _merge_games(db: Connection, incoming: Sequence[Tables], journal: Journal, r
                 insert(db, "team_games", boxes := rows("team_games", lacking))
                 changed |= set(boxes.game_id)
     for batch in incoming:
-        for name in {"teams", "players"} & set(batch):
-            insert(db, name, batch[name], "INSERT OR IGNORE")
+        identities.add_names(db, batch)
 
     disputes = copies.conflicts(found, winners)
     db.execute("CREATE TEMP TABLE disputes AS FROM import_conflicts LIMIT 0")
