@@ -1,0 +1,7 @@
+import pytest
+from uploads import Desk
+
+
+@pytest.fixture
+def desk(empty):
+    return Desk(empty)
