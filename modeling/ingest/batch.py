@@ -13,11 +13,12 @@ ANY_FILE = "*"
 
 
 @dataclass
-class Appearances:
-    """Who played for which team on which day. There are many, so they are loaded only once a table names players."""
+class KnownPlayers:
+    """Who played for which team on which day is large, so it is loaded only once a table names players."""
 
-    load: Callable[[], pd.DataFrame] = pd.DataFrame  # the stored ones: game_id, at_home, player_id, name
-    rows: pd.DataFrame | None = None  # after that, those and the ones that have been read
+    load: Callable[[], pd.DataFrame] = pd.DataFrame  # the stored appearances: game_id, at_home, player_id, name
+    links: dict[int, int] = field(default_factory=dict)  # a file's id for a player who came by name: his stored id
+    rows: pd.DataFrame | None = None  # once loaded, those appearances and the ones that have been read
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Context:
     columns: Mapping[str, Choices] = field(default_factory=dict)  # by a table's key or name, or for `ANY_FILE`
     league_is_said: bool = False  # by the user, whatever the teams are called
     teams: Directory = field(default_factory=Directory)  # which learns from each table that is read
-    players: Appearances = field(default_factory=Appearances)  # as does this
+    players: KnownPlayers = field(default_factory=KnownPlayers)  # as does this
 
 
 @dataclass
@@ -68,6 +69,7 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     teams: Directory = field(default_factory=Directory)  # as it stands after the last file
+    player_links: dict[int, int] = field(default_factory=dict)  # the same
 
     def extend(self, other: "Reading") -> None:
         self.batches += other.batches

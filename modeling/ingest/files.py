@@ -119,7 +119,7 @@ def _blame(name: str, error: CourtspaceError) -> CourtspaceError:
 
 class _Reader:
     def __init__(self, context: Context) -> None:
-        self.context, self.reading = context, Reading(teams=context.teams)
+        self.context, self.reading = context, Reading(teams=context.teams, player_links=context.players.links)
         self.pending: dict[str, bytes] = {}  # games' JSON
         self.waiting: list[Sheet] = []
         self.unknown: list[tuple[str, UnknownLayout]] = []

@@ -139,7 +139,7 @@ def _short_names(league: str) -> dict[str, int]:
     """Those that hold in any season."""
     teams = [team for team in franchises(league).values() if team not in FOLDED]
     cities = [team.city for team in teams]
-    names = {}
+    names: dict[str, int] = {}
     for team in teams:
         aliases = ALIASES[league].get(team.abbreviation, team.abbreviation).split(",")
         names |= dict.fromkeys((*aliases, team.abbreviation, team.nickname), team.team_id)

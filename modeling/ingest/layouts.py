@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pyarrow as pa
 
@@ -45,10 +46,14 @@ class Layout:
     last_resort: bool = False  # not for a table that is nearly one of the layouts before it, which hold more
     refusal: str = ""  # for a layout that is recognized but not read: what to do instead
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         grouped = (name for group in self.one_of for name in group)
         return tuple(dict.fromkeys((*self.required, *grouped, *self.optional)))
+
+    @cached_property
+    def _known_keys(self) -> dict[str, list[str]]:
+        return {name: list(map(_key, [*self.aliases.get(name, "").split(), name])) for name in self.columns}
 
     def locate(self, header: Sequence[str], chosen: Choices | None = None) -> dict[str, int]:
         """The position in the header of each column that it has. A choice of a heading that it lacks is passed over."""
@@ -66,8 +71,7 @@ class Layout:
     def _guess(self, header: Sequence[str]) -> dict[str, int]:
         keys = [_key(heading) for heading in header]
         at: dict[str, int] = {}
-        for name in self.columns:
-            known = map(_key, [*self.aliases.get(name, "").split(), name])
+        for name, known in self._known_keys.items():
             best = next((keys.index(key) for key in known if key in keys), None)
             if best is not None and best not in at.values():
                 at[name] = best

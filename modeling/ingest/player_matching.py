@@ -32,15 +32,17 @@ def identify_players(sheet: Sheet, places: list[pd.DataFrame], context: Context,
     if all(place.name.isna().all() for place in places) and not any(
         place.cell[np.isnan(column)].notna().any() for place, column in zip(places, numbers.T)
     ):
-        return Players(numbers, {}, pd.DataFrame(columns=CORRECTION))
+        return Players(_linked(numbers, context.players.links), {}, pd.DataFrame(columns=CORRECTION))
 
     # A player is looked up once for each game and team, and not for each possession.
-    distinct, positions = [], []
+    distinct: list[pd.DataFrame] = []
+    positions = []
     for place in places:
         codes = place.groupby(["game_date", "team_id", "cell", "name"], dropna=False, sort=False).ngroup()
         positions.append(codes.to_numpy() + sum(map(len, distinct)))
         distinct.append(_appearances(place[~codes.duplicated()]))
     listed = pd.concat(distinct, ignore_index=True)
+    listed["player_id"] = _linked(listed.player_id.to_numpy(), context.players.links)
     usable = listed.team_id.notna() & (listed.player_id.notna() | (listed.name != ""))
     matcher = _Matcher(listed[usable].astype({"team_id": int}), _known_appearances(context, games), context)
     matcher.match_ids()
@@ -52,6 +54,13 @@ def identify_players(sheet: Sheet, places: list[pd.DataFrame], context: Context,
     named = read[read.name != ""].drop_duplicates("player_id")
     corrections = pd.DataFrame(matcher.corrections, columns=CORRECTION)
     return Players(ids, dict(zip(named.player_id.astype(int), named.name)), corrections)
+
+
+def _linked(ids: np.ndarray, links: dict[int, int]) -> np.ndarray:
+    if not links:
+        return ids
+    given = pd.Series(ids.ravel())
+    return given.map(links).fillna(given).to_numpy(float).reshape(ids.shape)
 
 
 def _appearances(place: pd.DataFrame) -> pd.DataFrame:
@@ -88,7 +97,8 @@ class _Matcher:
         made = [
             player for player, name in pairs.to_numpy() if player >= FIRST_NAMESAKE_ID or player == id_from_text(name)
         ]
-        self.known["by_name"] = known.player_id.isin(made)
+        self.known["by_name"] = known.player_id.isin(made) & ~known.player_id.isin(context.players.links.values())
+        self.links = context.players.links
         days = pd.concat([read, known])[["season", "team_id", "game_date"]].drop_duplicates()
         self.team_days = {key: sorted(rows.game_date) for key, rows in days.groupby(["season", "team_id"])}
         self.team_names = context.teams.shown | {
@@ -105,15 +115,19 @@ class _Matcher:
         by_name = self.known[self.known.by_name & self.known.key.isin(new.key)]
         for key, stored in by_name.groupby("key"):
             careers = self._careers(stored)
-            fitting = {}
-            for newcomer in self._careers(new[new.key == key]):
-                fits = [career for career in careers if all(map(career.fits, newcomer.spells))]
-                same_team = [career for career in fits if any(map(career.is_with, newcomer.spells))]
-                fitting[newcomer.given_id] = same_team or fits
-            claims = Counter(career for found in fitting.values() for career in found)
-            for given_id, found in fitting.items():
-                if len(found) == 1 and claims[found[0]] == 1:
-                    self.read.loc[self.read.player_id == given_id, "player_id"] = found[0].given_id
+            newcomers = self._careers(new[new.key == key])
+            pairs = [(one, career) for one in newcomers for career in careers if all(map(career.fits, one.spells))]
+            teammates = [(one, career) for one, career in pairs if any(map(career.is_with, one.spells))]
+            pairs = teammates or pairs
+            claims = Counter(career for pair in pairs for career in pair)
+            for newcomer, career in pairs:
+                if claims[newcomer] == claims[career] == 1:
+                    self._link(newcomer.spells[0].held_as[0], career.spells[0].held_as[0])
+
+    def _link(self, given_id: int, stored_id: int) -> None:
+        self.links[given_id] = stored_id
+        self.read.loc[self.read.player_id == given_id, "player_id"] = stored_id
+        self.known.loc[self.known.player_id == stored_id, "by_name"] = False
 
     def match_names(self) -> None:
         """Each name's players are worked out afresh from all of its appearances, since new games may change that."""

@@ -17,13 +17,14 @@ from modeling.ingest.game_logs import OVERTIME_MINUTES
 from modeling.ingest.game_tables import games_by_key
 from modeling.ingest.layouts import Layout
 from modeling.ingest.player_matching import identify_players
-from modeling.ingest.sheets import Sheet
+from modeling.ingest.sheets import Sheet, some_of
 from modeling.ingest.side_tables import AWAY, HOME, read_sites
 from modeling.tables import DEFENSE, OFFENSE, offense_lead
 
 PLAYERS = OFFENSE + DEFENSE
 PLAYER_NAMES = [f"{slot}_name" for slot in PLAYERS]  # where they stand beside ids
 MOST_POINTS = 20  # in one possession
+SIGNS = {HOME: 1.0, AWAY: -1.0}  # of `home_offense`
 _SLOT_HEADINGS = ("{side}_player_{number}", "{side}_p{number}", "{side}_{number}")
 _ID_HEADINGS = (*(f"{heading}_id" for heading in _SLOT_HEADINGS), "{side}_player_id_{number}", "{side}_id_{number}")
 _NAME_HEADINGS = (*(f"{heading}_name" for heading in _SLOT_HEADINGS), "{side}_player_name_{number}")
@@ -82,6 +83,7 @@ def parse_possessions(sheet: Sheet, context: Context, known: pd.DataFrame) -> Ba
     rows = _read_rows(sheet, game_of_row, league, context).assign(game=game)
     players = identify_players(sheet, _on_the_floor(sheet, game_of_row, rows.home_offense), context, known)
     rows[OFFENSE], rows[DEFENSE] = np.sort(players.ids[:, :5]), np.sort(players.ids[:, 5:])
+    _note_teammates_of_one_name(sheet, rows, players.names)
     if rows.possession_number.any():
         sheet.skip(rows.duplicated(), "it repeats an earlier row")
     rows = rows[sheet.kept].sort_values(["game", "period", "possession_number"], kind="stable")
@@ -122,7 +124,7 @@ def _read_rows(sheet: Sheet, games: pd.DataFrame, league: str, context: Context)
         return checked(column, np.where(sheet[column].isna(), 1, cells.flags(sheet[column])), "is neither yes nor no")
 
     if "home_offense" in sheet:
-        sign = read_sites(sheet, "home_offense").map({HOME: 1, AWAY: -1}).astype(float)
+        sign = read_sites(sheet, "home_offense").map(SIGNS).astype(float)
         sign = sign.mask(np.abs(given := cells.decimals(sheet["home_offense"])) == 1, given)
         home_offense = checked("home_offense", sign.to_numpy(), "does not say which side has the ball")
     else:
@@ -151,7 +153,8 @@ def _sides(sheet: Sheet, games: pd.DataFrame, league: str, context: Context) -> 
     for case, franchise in zip(cases.itertuples(), official):
         teams = meant[case.team] if np.isnan(franchise) else {franchise}
         at_home, away = case.home_team_id in teams, case.away_team_id in teams
-        signs.append(int(at_home) - int(away) or {HOME: 1, AWAY: -1}.get(case.team, np.nan))
+        side = case.team if at_home == away else HOME if at_home else AWAY  # the cell itself may say home or away
+        signs.append(SIGNS.get(side, np.nan))
     return rows.merge(cases.assign(sign=signs), how="left").sign.to_numpy(float)
 
 
@@ -169,6 +172,16 @@ def _on_the_floor(sheet: Sheet, games: pd.DataFrame, home_offense: pd.Series) ->
         holds_ids = bool(re.search(r"(?i)id\W*\d?$", str(column.name)))
         places.append(facts.assign(team_id=team_id, cell=column, name=sheet[f"{slot}_name"], holds_ids=holds_ids))
     return places
+
+
+def _note_teammates_of_one_name(sheet: Sheet, rows: pd.DataFrame, names: dict[int, str]) -> None:
+    fives = np.vstack([rows[OFFENSE], rows[DEFENSE]])  # each is sorted
+    twice = np.unique(fives[:, 1:][np.diff(fives) == 0]).astype(int)
+    if shared := [names[player] for player in twice if player in names]:
+        sheet.notes.append(
+            f"Teammates of one name cannot be told apart: {some_of(shared)}. Games in which both are on the floor lose "
+            "their lineups, and in the others they count as one player. Give them ids, or names that differ."
+        )
 
 
 def _split_lineups(lineups: pd.Series) -> list[pd.Series]:

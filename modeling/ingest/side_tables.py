@@ -69,7 +69,7 @@ def read_sites(sheet: Sheet, column: str) -> pd.Series:
 
 def add_dates(sheet: Sheet, season_tables: Sequence[Sheet]) -> None:
     """Give a table of `DAY_NUMBERS` the dates and types that follow from its tables of `SEASON_STARTS`."""
-    starts = {}
+    starts: dict[float, pd.Timestamp] = {}
     for table in season_tables:
         day_zero = pd.to_datetime(table["day_zero"], format="mixed", errors="coerce")  # Kaggle writes the month first
         starts |= dict(zip(numbers(table["season"]), day_zero))

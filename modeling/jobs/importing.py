@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from modeling.errors import CourtspaceError
-from modeling.ingest.batch import Appearances, Context, Reading
+from modeling.ingest.batch import Context, KnownPlayers, Reading
 from modeling.ingest.files import read_paths
 from modeling.ingest.layouts import Choices
 from modeling.progress import Progress, patiently, silent
@@ -47,8 +47,8 @@ def _context(workspace: Workspace, league: str | None, columns: Mapping[str, Cho
     said = Context(league, columns=columns, league_is_said=league is not None)
     if held not in REAL_LEAGUES:
         return said
-    players = Appearances(partial(identities.load_appearances, workspace))
-    teams = identities.load_teams(workspace)
+    teams, player_links = identities.recall(workspace)
+    players = KnownPlayers(partial(identities.load_appearances, workspace), player_links)
     return replace(said, league=league or held, games=stored.games(workspace), teams=teams, players=players)
 
 

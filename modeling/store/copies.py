@@ -62,18 +62,21 @@ def best(copies: pd.DataFrame) -> pd.DataFrame:
     """By game, its best copy. An official id has the last word on season and type, and any copy on a neutral site."""
     winners, official = copies.groupby("game_id").tail(1).set_index("game_id"), copies[copies.official]
     facts = official.groupby("game_id").agg(season=("season", "last"), game_type=("game_type", "last"))
-    _take_from_other_sources(winners, copies)
+    _keep_schedule_facts(winners, copies)
     winners.loc[facts.index, facts.columns] = facts
     winners.loc[facts.index, "neutral"] = copies.groupby("game_id").neutral.any()[facts.index]
     return winners
 
 
-def _take_from_other_sources(winners: pd.DataFrame, copies: pd.DataFrame) -> None:
-    """A team box knows of no neutral site or cup final, and a table of possessions of no type at all."""
-    others = copies[copies.source != copies.game_id.map(winners.source)]
-    winners["neutral"] |= among(winners.index, others.game_id[others.neutral.astype(bool)])
-    on_possessions = others.game_id.map(winners.source) == "possessions"
-    telling = others[(others.game_type == "cup-final") | (on_possessions & (others.game_type != "regular"))]
+def _keep_schedule_facts(winners: pd.DataFrame, copies: pd.DataFrame) -> None:
+    """What a plain result said outlasts it: a team box knows no neutral site or cup final, and possessions no type."""
+    winning_source = copies.game_id.map(winners.source)
+    outranked = winning_source != "results"
+    winners["neutral"] |= among(winners.index, copies.game_id[outranked & copies.neutral.astype(bool)])
+    is_special = (copies.game_type == "cup-final") | (
+        (winning_source == "possessions") & (copies.game_type != "regular")
+    )
+    telling = copies[outranked & is_special]
     types = telling.groupby("game_id").game_type.last()
     winners.loc[types.index, "game_type"] = types
 

@@ -66,7 +66,7 @@ def store_games(workspace: Workspace, reading: Reading, keep: bool = True) -> Im
         if outside := reading.every("outside_numbers"):
             _merge_outside(db, pd.concat(outside), report)
         journal.close(report)
-        identities.remember_teams(db, reading.teams)
+        identities.remember(db, reading.teams, reading.player_links)
         if report.changes:
             mark_stale(db)
         report.stale_runs = db.execute("SELECT count(*) FROM runs WHERE stale").fetchall()[0][0]

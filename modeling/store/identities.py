@@ -1,6 +1,7 @@
 """Who is who across imports: what is remembered of teams and players, and corrections to the ids in stored games."""
 
 import json
+from typing import Any
 
 import pandas as pd
 
@@ -12,24 +13,38 @@ from modeling.store.workspace import Connection, Workspace
 from modeling.tables import Tables
 
 
-def load_teams(workspace: Workspace) -> Directory:
-    """Lines may come before their games, so their teams are known too, though without names."""
+def recall(workspace: Workspace) -> tuple[Directory, dict[int, int]]:
+    """The known teams, and the stored players whom files' ids stand for.
+
+    Lines may come before their games, so their teams are known too, though without names.
+    """
     with workspace.read() as db:
-        reports = db.execute("SELECT report FROM imports ORDER BY import_id").fetchall()
+        records = _records(db)
         teams = db.execute(
             "SELECT team_id, name FROM (SELECT season, team_id, name FROM teams UNION "
             "SELECT NULL, unnest([home_team_id, away_team_id]), NULL FROM outside_numbers) ORDER BY season, team_id"
         ).fetchall()
-    return Directory.of(teams, [json.loads(report).get("teams", {}) for (report,) in reports])
+    return Directory.of(teams, [record.get("teams", {}) for record in records.values()]), _player_links(records)
 
 
-def remember_teams(db: Connection, teams: Directory) -> None:
+def remember(db: Connection, teams: Directory, player_links: dict[int, int]) -> None:
     """What an import has learned is kept in the record of the latest one, so that it is undone with it."""
-    latest = db.execute("SELECT import_id, report FROM imports ORDER BY import_id DESC LIMIT 1").fetchall()
-    if latest and teams.changed:
-        number, report = latest[0][0], json.loads(latest[0][1])
-        report["teams"] = report.get("teams", {}) | teams.records()
-        db.execute("UPDATE imports SET report = ? WHERE import_id = ?", [json.dumps(report), number])
+    if not (teams.changed or player_links) or not (records := _records(db)):
+        return
+    number, latest = max(records), records[max(records)]
+    new_links = player_links.items() - _player_links(records).items()
+    latest["teams"] = latest.get("teams", {}) | teams.records()
+    latest["players"] = [*latest.get("players", []), *sorted(new_links)]
+    db.execute("UPDATE imports SET report = ? WHERE import_id = ?", [json.dumps(latest), number])
+
+
+def _records(db: Connection) -> dict[int, dict[str, Any]]:
+    rows = db.execute("SELECT import_id, report FROM imports ORDER BY import_id").fetchall()
+    return {number: json.loads(report) for number, report in rows}
+
+
+def _player_links(records: dict[int, dict[str, Any]]) -> dict[int, int]:
+    return {given: stored for record in records.values() for given, stored in record.get("players", [])}
 
 
 def load_appearances(workspace: Workspace) -> pd.DataFrame:

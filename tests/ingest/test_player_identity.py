@@ -81,6 +81,12 @@ def test_namesakes_in_two_files_of_one_import(desk):
     assert smiths(desk) == ["A", "C"]
 
 
+def test_teammates_of_one_name_are_reported(desk):
+    schedule, possessions = tables((1, "A", "B", "A"))
+    report = desk.load(schedule, possessions.replace("A w", SMITH))
+    assert list(report.problems) == ["1A"] and f"cannot be told apart: {SMITH}" in report.notes[0]
+
+
 def with_ids(possessions, id_of):
     """The same table with a column of ids beside each column of names."""
     header, *rows = (line.split(",") for line in possessions.splitlines())

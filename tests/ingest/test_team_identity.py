@@ -32,7 +32,8 @@ def test_a_mascot_that_two_teams_share_is_settled_by_the_game_or_reported(desk):
 def test_a_box_score_leaves_a_neutral_site_neutral(desk):
     desk.load(MASCOTS)
     rows = (MISREAD / BOX).read_text().replace("900000001,2025-01-04", "900000003,2025-01-11")
-    desk.load(rows.replace("home,70", "home,81").replace("21,Lakeside Owls,away,60", "12,Southport Tigers,away,77"))
+    box = rows.replace("home,70", "home,81").replace("21,Lakeside Owls,away,60", "12,Southport Tigers,away,77")
+    assert desk.load(box).changes and not desk.load(box).changes
     assert desk.games("source, neutral")[-1] == ("hoopR", True)
 
 
