@@ -35,7 +35,7 @@ TELLING_HEADINGS = {
     r"play.?off|post.?season": ("playoffs", "game_type", "playoff_round"),
     r"neutral(?<!/neutral)": ("neutral",),
     r"status": ("status", "completed"),
-    r"spread|handicap": ("home_spread", "away_spread", "spread"),
+    r"spread|handicap|^(closing.?)?line$": ("home_spread", "away_spread", "spread"),
     r"money.?line": ("home_odds", "odds"),
 }
 

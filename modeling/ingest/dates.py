@@ -18,7 +18,7 @@ MONTH_FIRST = [f"%m{mark}%d{mark}%{year}" for mark in "/-." for year in "Yy"]
 DAY_FIRST = [f"%d{mark}%m{mark}%{year}" for mark in "/-." for year in "Yy"]
 TIME_AND_ZONE = (
     r"(?i)(?:T|\s)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)?\s*(?P<half>[ap]m)?\s*"
-    r"(?P<utc>Z|UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?(?:\s*UTC)?$"
+    r"(?P<utc>Z|UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<zone_hours>1[0-4]|0?\d):?(?P<zone_minutes>\d\d)?)?(?:\s*UTC)?$"
 )
 UTC_HEADING = r"(?i)utc|gmt"
 TIP_OFF_HEADING = r"(?i)start.?time|commence|tip|kick.?off|scheduled"

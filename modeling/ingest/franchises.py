@@ -12,8 +12,7 @@ from modeling.ingest import cells
 
 
 @dataclass(frozen=True)
-class Franchise:
-    team_id: int
+class TeamName:
     abbreviation: str
     name: str
     nickname: str
@@ -25,51 +24,49 @@ class Franchise:
 
 
 @dataclass(frozen=True)
-class Era:
+class Franchise(TeamName):
+    team_id: int
+
+
+@dataclass(frozen=True)
+class Era(TeamName):
     """Seasons in which a franchise had another name. It keeps its id through a move or a new name."""
 
     franchise: str  # today's abbreviation
     first: int  # the years in which its first and last seasons began
     last: int
-    abbreviation: str
-    city: str
-    nickname: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.city} {self.nickname}"
 
 
 ERAS = {
     "nba": [
-        Era("OKC", 1967, 2007, "SEA", "Seattle", "SuperSonics"),
-        Era("BKN", 1976, 1976, "NYN", "New York", "Nets"),
-        Era("BKN", 1977, 2011, "NJN", "New Jersey", "Nets"),
-        Era("NOP", 2002, 2012, "NOH", "New Orleans", "Hornets"),
-        Era("CHA", 2004, 2013, "CHA", "Charlotte", "Bobcats"),
-        Era("MEM", 1995, 2000, "VAN", "Vancouver", "Grizzlies"),
-        Era("WAS", 1974, 1996, "WSB", "Washington", "Bullets"),
-        Era("SAC", 1975, 1984, "KCK", "Kansas City", "Kings"),
-        Era("LAC", 1970, 1977, "BUF", "Buffalo", "Braves"),
-        Era("LAC", 1978, 1983, "SDC", "San Diego", "Clippers"),
-        Era("UTA", 1974, 1978, "NOJ", "New Orleans", "Jazz"),
+        Era("SEA", "Seattle SuperSonics", "SuperSonics", franchise="OKC", first=1967, last=2007),
+        Era("NYN", "New York Nets", "Nets", franchise="BKN", first=1976, last=1976),
+        Era("NJN", "New Jersey Nets", "Nets", franchise="BKN", first=1977, last=2011),
+        Era("NOH", "New Orleans Hornets", "Hornets", franchise="NOP", first=2002, last=2012),
+        Era("CHA", "Charlotte Bobcats", "Bobcats", franchise="CHA", first=2004, last=2013),
+        Era("VAN", "Vancouver Grizzlies", "Grizzlies", franchise="MEM", first=1995, last=2000),
+        Era("WSB", "Washington Bullets", "Bullets", franchise="WAS", first=1974, last=1996),
+        Era("KCK", "Kansas City Kings", "Kings", franchise="SAC", first=1975, last=1984),
+        Era("BUF", "Buffalo Braves", "Braves", franchise="LAC", first=1970, last=1977),
+        Era("SDC", "San Diego Clippers", "Clippers", franchise="LAC", first=1978, last=1983),
+        Era("NOJ", "New Orleans Jazz", "Jazz", franchise="UTA", first=1974, last=1978),
     ],
     "wnba": [
-        Era("DAL", 1998, 2009, "DET", "Detroit", "Shock"),
-        Era("DAL", 2010, 2015, "TUL", "Tulsa", "Shock"),
-        Era("LVA", 1997, 2002, "UTA", "Utah", "Starzz"),
-        Era("LVA", 2003, 2013, "SAN", "San Antonio", "Silver Stars"),
-        Era("LVA", 2014, 2017, "SAN", "San Antonio", "Stars"),
-        Era("CON", 1999, 2002, "ORL", "Orlando", "Miracle"),
+        Era("DET", "Detroit Shock", "Shock", franchise="DAL", first=1998, last=2009),
+        Era("TUL", "Tulsa Shock", "Shock", franchise="DAL", first=2010, last=2015),
+        Era("UTA", "Utah Starzz", "Starzz", franchise="LVA", first=1997, last=2002),
+        Era("SAN", "San Antonio Silver Stars", "Silver Stars", franchise="LVA", first=2003, last=2013),
+        Era("SAN", "San Antonio Stars", "Stars", franchise="LVA", first=2014, last=2017),
+        Era("ORL", "Orlando Miracle", "Miracle", franchise="CON", first=1999, last=2002),
     ],
 }
 # The WNBA's teams that folded, which nba_api does not list, each with its last season.
 FOLDED = {
-    Franchise(1611661314, "CHA", "Charlotte Sting", "Sting"): 2006,
-    Franchise(1611661315, "CLE", "Cleveland Rockers", "Rockers"): 2003,
-    Franchise(1611661316, "HOU", "Houston Comets", "Comets"): 2008,
-    Franchise(1611661318, "SAC", "Sacramento Monarchs", "Monarchs"): 2009,
-    Franchise(1611661326, "MIA", "Miami Sol", "Sol"): 2002,
+    Franchise("CHA", "Charlotte Sting", "Sting", 1611661314): 2006,
+    Franchise("CLE", "Cleveland Rockers", "Rockers", 1611661315): 2003,
+    Franchise("HOU", "Houston Comets", "Comets", 1611661316): 2008,
+    Franchise("SAC", "Sacramento Monarchs", "Monarchs", 1611661318): 2009,
+    Franchise("MIA", "Miami Sol", "Sol", 1611661326): 2002,
 }
 # What other sources call teams, besides the official names.
 ALIASES = {
@@ -92,12 +89,12 @@ ERA_ALIASES = {"SAN": ["sa", "sas"], "CHA": ["cho"]}  # by the abbreviation of a
 def franchises(league: str) -> dict[int, Franchise]:
     """By id. Other leagues have none."""
     listed = {"nba": static_teams.get_teams, "wnba": static_teams.get_wnba_teams}.get(league, list)()
-    found = [Franchise(team["id"], team["abbreviation"], team["full_name"], team["nickname"]) for team in listed]
+    found = [Franchise(team["abbreviation"], team["full_name"], team["nickname"], team["id"]) for team in listed]
     return {team.team_id: team for team in ([*found, *FOLDED] if league == "wnba" else found)}
 
 
-def called_in(league: str, team: Franchise, season: str) -> Franchise | Era:
-    """What holds the team's name and abbreviation in that season."""
+def called_in(league: str, team: Franchise, season: str) -> TeamName:
+    """The team's name in that season."""
     eras = (era for era in ERAS[league] if era.franchise == team.abbreviation)
     return next((era for era in eras if era.first <= int(season[:4]) <= era.last), team)
 
@@ -151,7 +148,7 @@ def _short_names(league: str) -> dict[str, int]:
 @cache
 def _passing_names(league: str) -> list[tuple[int, int, int, list[str]]]:
     """Short names that hold only from a first season to a last, since other teams have had them too."""
-    spans: list[tuple[int, int, int, Franchise | Era]] = [
+    spans: list[tuple[int, int, int, TeamName]] = [
         (_id_of(league, era.franchise), era.first, era.last, era) for era in ERAS[league]
     ]
     if league == "wnba":

@@ -28,7 +28,10 @@ UNFINISHED = (
     r"schedul|postpon|ppd|cancel|suspend|forfeit|walk.?over|award|abandon|delay|progress|live|half|qtr|quarter"
     r"|period|^q\d|\d:\d\d|upcoming|^not\b|^un|incomplete|^(pre|in|ns|tbd|1|2)$"
 )
-FINISHED = r"^(status.)?(final|finish|complete|closed|played|ended|full.?time|after over|(f|ft|aot|post|3)\b)"
+FINISHED = (
+    r"^((status|game|match).)?(final|finish|complete|closed|played|ended|over$|full.?time|after over"
+    r"|(f|ft|aot|post)\b|\d?ot$|3(\.0)?$)"
+)
 NEUTRAL_WORDS = ("neutral", "neutral site")
 
 
@@ -118,5 +121,5 @@ def _skip_unknown(sheet: Sheet, column: str, unread: np.ndarray | pd.Series, why
         sheet.skip(unknown, why, column)
         sheet.notes.append(
             f"Rows whose {sheet[column].name} is not understood are skipped. Correct those cells, or leave the column "
-            f"out, in the form on the Data page or with --map {column}=."
+            f"out: clear it in the form on the Data page, or give --map {column}= with no heading."
         )

@@ -10,7 +10,7 @@ SIDE_WORDS = {
     "home": ["home", "host", "h", "local"],
     "away": ["away", "visitor", "visiting", "visitors", "road", "guest", "a", "v"],
 }
-TEAM_WORDS = {"team": ["team", "tm"], "opponent": ["opponent", "opp", "opposing"]}
+OPPONENT_WORDS = ["opponent", "opp", "opposing"]
 # In these, {} stands for a word for the side.
 FULL_NAMES = "{}_display_name {}_team_display_name {}_full_name {}_team_full_name"
 NAMES = "{}_team_name {}_name {}_team {}/neutral team_{} team_name_{}"
@@ -29,12 +29,11 @@ def _headings(patterns: str, words: list[str]) -> str:
 def team_aliases(team: str, words: list[str]) -> dict[str, str]:
     """A team is shown by its fullest name. Its id and its shorter names are read beside that."""
     bare = " ".join(word for word in words if len(word) > 1 and word != "local")
-    names = _headings(f"{FULL_NAMES} {NAMES}", words)
-    others = _headings(ABBREVIATIONS, words), bare, _headings(f"{CITIES} {IDS}", words)
+    names = f"{_headings(NAMES, words)} {bare}"
     return {
-        team: " ".join([names, *others]),
+        team: f"{_headings(FULL_NAMES, words)} {names} {_headings(f'{ABBREVIATIONS} {CITIES} {IDS}', words)}",
         f"{team}_id": _headings(IDS, words),
-        f"{team}_nickname": _headings(NAMES, words),
+        f"{team}_nickname": names,
         f"{team}_city": _headings(CITIES, words),
         f"{team}_abbreviation": _headings(ABBREVIATIONS, words),
     }
@@ -46,8 +45,8 @@ def _opposites(first: str, second: str) -> tuple[tuple[str, str], ...]:
 
 FACT_ALIASES = {
     "date": "game_date game_date_est date match_date gameday date_game game_date_time_est date_time game_date_time "
-    "start_time start_date commence_time tip_off tip_off_time scheduled date_utc date_time_utc start_time_utc "
-    "game_date_utc game_date_time_utc game_time_utc timestamp day game_time",
+    "day start_time start_date commence_time tip_off tip_off_time scheduled date_utc date_time_utc start_time_utc "
+    "game_date_utc game_date_time_utc game_time_utc timestamp game_time",
     "game_id": "game_id match_id event_id",
     "game_type": "season_type game_type type stage phase season_phase season_stage",
     "playoffs": "playoffs playoff is_playoffs is_playoff postseason is_postseason playoff_game is_playoff_game "
@@ -123,11 +122,9 @@ FIVETHIRTYEIGHT = Layout(
     suggested=False,
 )
 
-_SIDE_ALIASES = (
-    FACT_ALIASES | team_aliases("team", TEAM_WORDS["team"]) | team_aliases("opponent", TEAM_WORDS["opponent"])
-)
+_SIDE_ALIASES = FACT_ALIASES | team_aliases("team", ["team"]) | team_aliases("opponent", OPPONENT_WORDS)
 _SIDE_ALIASES |= {
-    "team": f"name1 team1_name team1 {_SIDE_ALIASES['team']} school winner winning_team w_team w_team_id",
+    "team": f"name1 team1_name team1 {_SIDE_ALIASES['team']} school tm winner winning_team w_team w_team_id",
     "opponent": f"name2 team2_name team2 {_SIDE_ALIASES['opponent']} loser losing_team l_team l_team_id",
     "team_id": f"team1_id {_SIDE_ALIASES['team_id']} winner_id w_team_id",
     "opponent_id": f"team2_id {_SIDE_ALIASES['opponent_id']} loser_id l_team_id",
@@ -136,12 +133,12 @@ _SIDE_ALIASES |= {
     "points": "team1_score team1_points team1_pts score1 team_score team_points team_pts points pts points_for "
     "winner_score winner_points winner_pts w_score tm score",
     "opponent_points": "team2_score team2_points team2_pts score2 "
-    f"{_headings(POINTS, TEAM_WORDS['opponent'])} points_against loser_score loser_points loser_pts l_score",
+    f"{_headings(POINTS, OPPONENT_WORDS)} points_against loser_score loser_points loser_pts l_score",
     "score": "result final_score",
     "spread": "team1_spread team_spread spread point_spread",
     "odds": "team1_moneyline team_moneyline moneyline ml odds",
-    "opponent_odds": f"team2_moneyline {_headings(ODDS, TEAM_WORDS['opponent'])}",
-    "probability": "team1_winprob team1_win_probability team1_prob prob1 win_probability win_prob forecast",
+    "opponent_odds": f"team2_moneyline {_headings(ODDS, OPPONENT_WORDS)}",
+    "probability": "team1_winprob team1_win_probability team1_prob prob1 team_win_probability team_win_prob win_probability win_prob forecast",
 }
 _OPPONENT = ("opponent", "opponent_points", "opponent_odds", *team_columns("team"), *team_columns("opponent"))
 SIDES = Layout(

@@ -72,8 +72,8 @@ class Layout:
         keys = [_key(heading) for heading in header]
         at: dict[str, int] = {}
         for name, known in self._known_keys.items():
-            best = next((keys.index(key) for key in known if key in keys), None)
-            if best is not None and best not in at.values():
+            free = (keys.index(key) for key in known if key in keys and keys.index(key) not in at.values())
+            if (best := next(free, None)) is not None:
                 at[name] = best
         beside = {name: at[team] + 1 for name, team in self.scores_after.items() if team in at}
         bare = [re.fullmatch(r"(pts|points|score)\d?", "".join(keys[place : place + 1])) for place in beside.values()]

@@ -10,7 +10,7 @@ from modeling.tables import LEAGUES
 
 MAJOR_LEAGUES = ("nba", "wnba")
 RECOGNIZED = 0.8  # of a table's team cells, for it to be a league's
-UNMISTAKABLE = 0.5  # the same for full names and official ids, where the workspace already holds that league
+UNMISTAKABLE = 0.5  # the same for full names and official ids, where the workspace already holds a league
 
 
 def official_ids(mentions: pd.DataFrame, league: str) -> pd.Series:
@@ -36,10 +36,12 @@ def find_league(mentions: pd.DataFrame, context: Context) -> str:
     by_calendar = _league_by_calendar(mentions.game_date)
     nearest = max(MAJOR_LEAGUES, key=lambda league: (known[league].mean(), league == by_calendar, league == held))
     is_major = known[nearest].mean() >= RECOGNIZED
+    if held:
+        is_major |= _unmistakable(mentions, nearest).mean() >= UNMISTAKABLE
     labels = mentions.name.mask(mentions.name == "", mentions.id)
 
     if held in MAJOR_LEAGUES:
-        if nearest == held and (is_major or _unmistakable(mentions, held).mean() >= UNMISTAKABLE):
+        if nearest == held and is_major:
             return held
         strangers = labels[~known[held]]
         cause = f"its games are on dates of the {LEAGUES[nearest]}'s season"
@@ -56,7 +58,7 @@ def find_league(mentions: pd.DataFrame, context: Context) -> str:
     ours = {label: bool(context.teams.called(label)) for label in labels.unique()}
     if labels.map(ours).mean() >= RECOGNIZED:
         return "other"
-    newcomer = next(label for label in ours if not ours[label])
+    newcomer = labels[known[nearest]].iloc[0]
     raise CourtspaceError(
         f"its teams, such as '{newcomer}', are the {LEAGUES[nearest]}'s, but this workspace holds another league, and "
         "one workspace holds one league. Use another workspace or, if your league's teams only share these names, "

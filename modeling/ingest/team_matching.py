@@ -232,12 +232,11 @@ class TeamMatcher:
     def _describe(self, teams: list[_Team], known_before: set[int]) -> None:
         notes = self.sheet.notes
         spelled = [
-            " or ".join(f"'{name}'" for name in team.spellings[:3])
+            " and ".join(f"'{name}'" for name in team.spellings[:3])
             for team in teams
             if len({*map(str.casefold, team.spellings)}) > 1
         ]
-        if spelled:
-            notes.append(f"Each of these is one team: {some_of(spelled)}.")
+        notes += [f"{names} are read as one team." for names in spelled]
         new = [team for team in teams if team.team_id is not None and team.team_id not in known_before]
         if new and known_before:
             notes.append(f"These teams are new: {some_of([team.label for team in new])}.")
