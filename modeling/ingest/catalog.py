@@ -27,7 +27,9 @@ LAYOUTS = {
     "season-starts": game_layouts.SEASON_STARTS,
     "by-game-id": game_layouts.BY_GAME_ID,
 }
-REFUSED = [feed.V3, feed.V2, feed.ESPN]
+# Other play-by-play has scores and teams too, so it must be refused before it is taken for a table of games.
+RECOGNIZED = list(dict.fromkeys([feed.LAYOUT, feed.V3, feed.V2, feed.ESPN, *LAYOUTS.values()]))
+SYNONYMS = {"model": "forecaster", "season_type": "game_type"}  # for our own columns
 LAYOUT_CHOICE, LEAVE_OUT = "layout", "none"
 
 # Headings that would change the result if they hold what they seem to, and the columns that would read them.
@@ -65,7 +67,8 @@ def is_no_heading(target: str, heading: str) -> bool:
 
 
 def _column(target: str) -> str:
-    return target.rpartition(":")[2]
+    column = target.rpartition(":")[2]
+    return SYNONYMS.get(column, column)
 
 
 def recognize(table: Table, chosen: Choices) -> tuple[int, Layout]:
@@ -73,7 +76,7 @@ def recognize(table: Table, chosen: Choices) -> tuple[int, Layout]:
     word = chosen.get(LAYOUT_CHOICE)
     if word == LEAVE_OUT:
         raise LeftOut("it was left out")
-    return match(table.headers, [LAYOUTS[word]] if word else [*REFUSED, *LAYOUTS.values()], chosen)
+    return match(table.headers, [LAYOUTS[word]] if word else RECOGNIZED, chosen)
 
 
 def check_choices(columns: Mapping[str, Choices]) -> None:

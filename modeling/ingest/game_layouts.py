@@ -138,7 +138,8 @@ _SIDE_ALIASES |= {
     "spread": "team1_spread team_spread spread point_spread",
     "odds": "team1_moneyline team_moneyline moneyline ml odds",
     "opponent_odds": f"team2_moneyline {_headings(ODDS, OPPONENT_WORDS)}",
-    "probability": "team1_winprob team1_win_probability team1_prob prob1 team_win_probability team_win_prob win_probability win_prob forecast",
+    "probability": "team1_winprob team1_win_probability team1_prob prob1 team_win_probability "
+    "team_win_prob win_probability win_prob forecast",
 }
 _OPPONENT = ("opponent", "opponent_points", "opponent_odds", *team_columns("team"), *team_columns("opponent"))
 SIDES = Layout(

@@ -45,14 +45,16 @@ class Teams:
 
     def describe(self, games: pd.DataFrame) -> pd.DataFrame:
         """The `teams` table for some games. A team goes by the name that it had most often in each season."""
+        if games.empty:
+            return describe_teams(games, self.league, {})
         named = self.mentions[self.mentions.name != ""].sort_values("row", kind="stable")
-        seasons = [describe_teams(games[:0], self.league, {})]
+        seasons = []
         for _, played in games.groupby("season"):
             then = named[named.game_date.between(played.game_date.min(), played.game_date.max())]
             counts = then.groupby(["team_id", "name"], sort=False).size()
             commonest = {int(team): name for team, name in counts.groupby("team_id").idxmax()}
             seasons.append(describe_teams(played, self.league, {**self.known_names, **commonest}))
-        return pd.concat(seasons[1:] or seasons, ignore_index=True)
+        return pd.concat(seasons, ignore_index=True)
 
 
 def identify_teams(sheet: Sheet, mentions: pd.DataFrame, context: Context, known: pd.DataFrame) -> Teams:

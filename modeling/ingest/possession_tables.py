@@ -169,7 +169,7 @@ def _on_the_floor(sheet: Sheet, games: pd.DataFrame, home_offense: pd.Series) ->
     for slot, column in zip(PLAYERS, columns):
         at_home = home_offense.where(sheet.kept) * (1 if slot in OFFENSE else -1)
         team_id = games.home_team_id.where(at_home > 0, games.away_team_id.where(at_home < 0))
-        holds_ids = bool(re.search(r"(?i)id\W*\d?$", str(column.name)))
+        holds_ids = bool(re.search(r"(?i)id[\W_]*\d?$", str(column.name)))
         places.append(facts.assign(team_id=team_id, cell=column, name=sheet[f"{slot}_name"], holds_ids=holds_ids))
     return places
 

@@ -19,7 +19,7 @@ import pyarrow.parquet
 
 from modeling.errors import CourtspaceError
 from modeling.ingest import limits
-from modeling.ingest.layouts import Layout, tidy_header
+from modeling.ingest.layouts import Layout, UnknownLayout, tidy_header
 from modeling.ingest.sheets import Sheet
 
 HEAD_BYTES, HEAD_ROWS = 1 << 16, 20
@@ -175,7 +175,10 @@ def _workbook_errors() -> Iterator[None]:
 
 def open_json(content: bytes) -> list[Table]:
     """The result sets in a reply of NBA.com's statistics, or the lists of records at the top of any other document."""
-    document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8))
+    try:
+        document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UnknownLayout(f"it is not valid JSON in UTF-8 ({error})") from None
     parts = document if isinstance(document, dict) else {"": document}
     sets = parts.get("resultSets", parts.get("resultSet"))
     found: dict[str, tuple[list[Any], list[Any]]] = {}

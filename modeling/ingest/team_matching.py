@@ -4,6 +4,7 @@ An id says which team it is, whatever the name. Names decide only between teams 
 where one team fits. Where they leave it open, a game that both the table and the workspace hold can settle it.
 """
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from modeling.ingest.directory import Directory, Identity
 from modeling.ingest.sheets import Sheet, some_of
 
 SHORT_NAMES = ("nickname", "city", "abbreviation")
+TELLING_ID_LENGTH = 5  # a shorter game id may be a mere row number
 OTHER_SOURCE_TEAMS = 4  # with known names and unknown ids, after which the ids are taken to be another source's
 
 
@@ -45,6 +47,7 @@ class TeamMatcher:
         self.sides = _sides(known)
         self.ids = pd.Series(np.nan, mentions.index)
         self.corrected: dict[tuple[str, int], int] = {}  # (stored game, wrong id): right id
+        self.knows_these_ids = False  # whether the table's ids are, as far as can be seen, the workspace's
 
     def match(self) -> pd.Series:
         """Each mention's team id, or NaN where its row is skipped."""
@@ -54,6 +57,7 @@ class TeamMatcher:
         self._find_lookalikes(teams)
         for team in with_ids:
             team.team_id = self.directory.with_id(team.given_id)
+        self.knows_these_ids = any(team.team_id is not None for team in with_ids)
         twins = self._twins(teams)
         for group in (with_ids, without):
             if group is without and with_ids:
@@ -110,15 +114,15 @@ class TeamMatcher:
             team_id == team_of[mention].team_id or team_id in team_of[mention].lookalikes
             for mention, team_id in zip(pairs.mention, pairs.team_id)
         ]
-        signs = (pairs.game_id == pairs.known_id).astype(int) + np.array(in_common, int)
+        pairs["same_id"] = (pairs.game_id == pairs.known_id) & (pairs.known_id.str.len() >= TELLING_ID_LENGTH)
+        signs = pairs.same_id.astype(int) + np.array(in_common, int)
         likeness = signs.groupby([pairs.game, pairs.known_game]).transform("sum")
         return pairs[(likeness > 0) & (likeness == likeness.groupby(pairs.known_game).transform("max"))]
 
     def _match_by_name(self, group: list[_Team]) -> None:
         known = self.directory.teams
         open_teams = [team for team in group if team.team_id is None]
-        none_has_a_known_id = len(open_teams) == len(group)
-        other_source = none_has_a_known_id and sum(bool(team.lookalikes) for team in group) >= OTHER_SOURCE_TEAMS
+        other_source = not self.knows_these_ids and sum(bool(team.lookalikes) for team in group) >= OTHER_SOURCE_TEAMS
         taken = {team.team_id for team in group}
         fitting: dict[_Team, set[int]] = {}
         for team in open_teams:
@@ -162,10 +166,18 @@ class TeamMatcher:
             if team.team_id is not None or len(played_as[team]) != 1 or self._is_ambiguous(team):
                 continue
             (team_id,) = played_as[team]
-            if claims[team_id] == 1 and team_id in self.directory.teams:
+            if claims[team_id] == 1 and self._is_no_coincidence(team, team_id, twins[twins.mention.isin(team.rows)]):
                 team.team_id = team_id
                 name = self._name(team_id)
                 self.sheet.notes.append(f"'{team.label}' is taken to be '{name}', since they have the same games.")
+
+    def _is_no_coincidence(self, team: _Team, team_id: int, twins: pd.DataFrame) -> bool:
+        """One game with the same date, opponent and score is enough only with its id, or a word of the name."""
+        known = self.directory.teams.get(team_id)
+        if known is None or (self.knows_these_ids and team.identity.has_another_id(known)):
+            return False
+        ours, theirs = (set(re.findall(r"\w{3,}", name.casefold())) for name in (team.label, self._name(team_id)))
+        return twins.game.nunique() > 1 or bool(twins.same_id.any() or ours & theirs)
 
     def _is_ambiguous(self, team: _Team) -> bool:
         """A name alone, which several known teams go by."""

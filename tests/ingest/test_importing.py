@@ -67,6 +67,7 @@ def test_other_date_spellings(empty, days):
         ("log.csv", "", "columns are not those"),
         ("season.tar.xz", "<html>Not found</html>", "damaged"),
         ("game.json", "{", "not valid JSON"),
+        ("games.json", '[{"date": "2024', "not valid JSON"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause_and_nothing_is_stored(tmp_path, empty, name, text, cause):

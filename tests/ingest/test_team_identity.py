@@ -63,6 +63,15 @@ def test_another_id_is_another_team_whatever_its_name(desk):
     assert desk.counts() == (2, 3) and "kept apart" in report.notes[-1]
 
 
+@pytest.mark.parametrize(
+    "header, stored, other", [(WITH_IDS, "1,Lions A,2,Owls", "3,Lions B,2,Owls"), (RESULTS, "Lions,Owls", "Bears,Owls")]
+)
+def test_one_like_game_does_not_make_two_teams_one(desk, header, stored, other):
+    desk.load(f"{header}\n2024-01-02,{stored},81,70\n")
+    report = desk.load(f"{header}\n2024-01-02,{other},81,70\n2024-01-09,{other},60,70\n")
+    assert desk.counts() == (2, 3) and "already known" in reasons(report)[2]
+
+
 def test_a_team_that_came_as_a_number_takes_its_name_later(desk):
     desk.load(f"{RESULTS}\n2025-01-01,11,21,50,40\n")
     desk.load(MASCOTS)
