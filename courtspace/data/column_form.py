@@ -17,6 +17,8 @@ LABELS = {
     "home_id": "Home id",
     "away_id": "Away id",
     "score": "Both scores (such as 110-104)",
+    "home_away_score": "Both scores, home first",
+    "away_home_score": "Both scores, away first",
     "home_spread": "Home spread (negative if favored)",
     "away_spread": "Away spread (negative if favored)",
     "spread": "Spread (negative if favored)",
@@ -33,6 +35,7 @@ LABELS = {
 COMMON_KINDS = ("games", "sides", "possessions", "by-game-id")
 # These are asked for at once; the other optional columns only where the table has them, or on request.
 COMMON_COLUMNS = ("home_id", "away_id", "game_id", "game_type", "playoffs", "neutral", "opponent", "opponent_points")
+ORDERED_SCORES = ("home_away_score", "away_home_score")
 PER_ROW = 4
 
 
@@ -86,7 +89,7 @@ def _table_form(table: FoundTable, chosen: Choices, scope: str) -> None:
     shown = [
         column
         for column in layout.columns
-        if every_column or column not in layout.optional or column in (*COMMON_COLUMNS, *places, *chosen)
+        if every_column or column in (*places, *chosen) or _is_common(column, layout, places)
     ]
 
     def change_column(column: str, key: str) -> None:
@@ -110,6 +113,12 @@ def _table_form(table: FoundTable, chosen: Choices, scope: str) -> None:
         st.toggle("Show the rarer columns too", key=f"every column {scope}")
 
 
+def _is_common(column: str, layout: Layout, places: dict[str, int]) -> bool:
+    if column in ORDERED_SCORES:
+        return any(score in places for score in ("score", *ORDERED_SCORES))
+    return column not in layout.optional or column in COMMON_COLUMNS
+
+
 def _kind_name(kind: str) -> str:
     name = "nothing: leave it out" if kind == LEAVE_OUT else LAYOUTS[kind].name
     return name[0].upper() + name[1:]
@@ -118,5 +127,6 @@ def _kind_name(kind: str) -> str:
 def _needed(layout: Layout) -> str:
     if not layout.one_of:
         return "Columns with a star are needed."
-    groups = (" and ".join(short_label(column, layout) for column in group) for group in layout.one_of)
+    choices = [group for group in layout.one_of if group[0] not in ORDERED_SCORES]
+    groups = (" and ".join(short_label(column, layout) for column in group) for group in choices)
     return f"Columns with a star are needed, and so is at least one of: {'; '.join(groups)}."

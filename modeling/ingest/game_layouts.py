@@ -82,7 +82,7 @@ _OUTSIDE = (("home_spread",), _PRICES, ("probability",), ("away_spread",))
 GAMES = Layout(
     "a table of games",
     required=_KEY,
-    one_of=(("home_points", "away_points"), ("score",), *_OUTSIDE),
+    one_of=(("home_points", "away_points"), ("score",), ("home_away_score",), ("away_home_score",), *_OUTSIDE),
     optional=(*_TEAMS, *FACTS, "venue", "forecaster"),
     aliases=ALIASES,
     scores_after={"home_points": "home", "away_points": "away"},

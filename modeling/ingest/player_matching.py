@@ -146,7 +146,9 @@ class _Matcher:
                 self.known.loc[wrong.index, "player_id"] = wrong.new_id
                 changes = zip(wrong.game_date, wrong.team_id, wrong.player_id, wrong.new_id)
                 self.corrections += [(day, team, int(old), new, name) for day, team, old, new in changes]
-            self._describe(name, careers, doubtful, set(loose.season[loose.is_new]))
+            with_ids = rows[~rows.by_name]
+            unproven = set(zip(loose.season[loose.is_new], loose.team_id[loose.is_new]))
+            self._describe(name, careers, doubtful, unproven - set(zip(with_ids.season, with_ids.team_id)))
 
     def notes(self) -> list[str]:
         sentences = [
@@ -175,18 +177,25 @@ class _Matcher:
     def _careers(self, rows: pd.DataFrame) -> list[Career]:
         return [Career(self._spells(own), int(player_id)) for player_id, own in rows.groupby("player_id")]
 
-    def _describe(self, name: str, careers: list[Career], doubtful: list[Spell], seasons: set[str]) -> None:
+    def _describe(
+        self, name: str, careers: list[Career], doubtful: list[Spell], unproven: set[tuple[str, int]]
+    ) -> None:
+        """Only what concerns the `unproven` seasons and teams: those that were read, and that no id vouches for."""
+
+        def is_unproven(spell: Spell) -> bool:
+            return (spell.season, spell.team_id) in unproven
+
         def teams(career: Career) -> str:
             in_order = sorted(career.spells, key=lambda spell: spell.days[0])
             return ", then ".join(map(self._team, dict.fromkeys(spell.team_id for spell in in_order)))
 
-        if len(careers) > 1:
+        if len(careers) > 1 and unproven:
             self.namesakes.append(f"{name} ({'; '.join(map(teams, careers))})")
-        self.doubtful += [f"{name} ({self._team(spell.team_id)})" for spell in doubtful if spell.season in seasons]
+        self.doubtful += [f"{name} ({self._team(spell.team_id)})" for spell in doubtful if is_unproven(spell)]
         for career in careers:
             in_order = sorted(career.spells, key=lambda spell: spell.days[0])
             moves = [new for old, new in pairwise(in_order) if old.team_id != new.team_id]
-            if any(spell.season in seasons for spell in moves):
+            if any(map(is_unproven, moves)):
                 self.moved.append(f"{name} ({teams(career)})")
 
     def _team(self, team_id: int) -> str:

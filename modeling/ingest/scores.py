@@ -5,6 +5,7 @@ import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.ingest.cells import labels, numbers
+from modeling.ingest.layouts import UnknownLayout
 from modeling.ingest.sheets import Sheet
 
 MOST_POINTS = 400
@@ -12,6 +13,7 @@ FORFEIT_POINTS = 20  # FIBA awards a forfeited game 20-0
 BOTH_SCORES = (
     r"(?i)^(?P<outcome>[WL])?[,\s]*(?P<first>\d{1,3})\s*[-–—−:]\s*(?P<second>\d{1,3})(?:\s*\(.*\)|\s*\d?OT\d?)*$"
 )
+ONE_CELL = ("home_away_score", "away_home_score", "score")  # the first two say whose points come first
 TELLING_GAMES = 12  # so many wins by the first number cannot be chance
 
 
@@ -20,7 +22,8 @@ def has_scores(sheet: Sheet) -> bool:
     if _in_two_cells(sheet):
         return True
     has_other_content = any(column in sheet for column in ("home_spread", "away_spread", "home_odds", "probability"))
-    return "score" in sheet and (split_scores(sheet["score"]).left.notna().any() or not has_other_content)
+    column = _one_cell(sheet)
+    return column in sheet and (split_scores(sheet[column]).left.notna().any() or not has_other_content)
 
 
 def split_scores(cells: pd.Series) -> pd.DataFrame:
@@ -39,16 +42,24 @@ def split_scores(cells: pd.Series) -> pd.DataFrame:
 
 
 def read_scores(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
-    """The home and away points, with NaN where there are none. In one cell they are in the teams' own order."""
-    if _in_two_cells(sheet) or "score" not in sheet:
+    """The home and away points, with NaN where there are none.
+
+    One cell has the home side's first if the teams' columns do. Where the visitor's column leads, habits differ.
+    """
+    column = _one_cell(sheet)
+    if _in_two_cells(sheet) or column not in sheet:
         return numbers(sheet["home_points"]), numbers(sheet["away_points"])
-    both = split_scores(sheet["score"])
-    home_first = sheet.header.index(sheet.headings["home"]) < sheet.header.index(sheet.headings["away"])
-    if both.left.notna().any():
-        side = "home" if home_first else "away"
-        sheet.notes.append(f"{sheet['score'].name} is read with the {side} side's points first, as the teams are.")
-    home, away = (both.left, both.right) if home_first else (both.right, both.left)
-    return home.to_numpy(), away.to_numpy()
+    both, heading = split_scores(sheet[column]), sheet.headings[column]
+    if column == "away_home_score":
+        return both.right.to_numpy(), both.left.to_numpy()
+    if column == "score" and both.left.notna().any():
+        if sheet.header.index(sheet.headings["away"]) < sheet.header.index(sheet.headings["home"]):
+            raise UnknownLayout(
+                f"{heading} does not tell whose points come first. Choose it as one of the two kinds of score in the "
+                f"form on the Data page, or give --map away_home_score={heading} or --map home_away_score={heading}"
+            )
+        sheet.notes.append(f"{heading} is read with the home side's points first, as the teams are.")
+    return both.left.to_numpy(), both.right.to_numpy()
 
 
 def without_scores(sheet: Sheet) -> pd.Series:
@@ -69,5 +80,9 @@ def _in_two_cells(sheet: Sheet) -> bool:
     return "home_points" in sheet and "away_points" in sheet
 
 
+def _one_cell(sheet: Sheet) -> str:
+    return next((column for column in ONE_CELL if column in sheet), "score")
+
+
 def _columns(sheet: Sheet) -> tuple[str, str]:
-    return ("home_points", "away_points") if _in_two_cells(sheet) else ("score", "score")
+    return ("home_points", "away_points") if _in_two_cells(sheet) else (_one_cell(sheet), _one_cell(sheet))

@@ -167,8 +167,11 @@ def test_two_sides_rows_must_agree(desk):
     assert all(cause in each["reason"] for cause, each in zip(causes, report.skipped, strict=True))
 
 
-def test_both_scores_in_one_cell_follow_the_order_of_the_teams(desk):
-    desk.load("score_in_one_cell.csv", "Date,Visitor,Home,Score\n2025-10-30,Heat,Jazz,101:111 (OT)\n")
+def test_both_scores_in_one_cell_are_read_where_their_order_is_clear(desk):
+    desk.load("score_in_one_cell.csv")
+    visitor_first = "Date,Visitor,Home,Score\n2025-10-30,Heat,Jazz,101:111 (OT)\n"
+    assert "--map away_home_score=Score" in desk.refusal(visitor_first)
+    desk.load(visitor_first, columns={"away_home_score": "Score"})
     assert desk.games("home.abbreviation, home_points, away_points") == [
         ("BOS", 110, 104),
         ("UTA", 99, 108),
