@@ -2,28 +2,29 @@
 
 import streamlit as st
 
-from courtspace import access, leaderboard, widgets
-from courtspace.charts import teams
-from courtspace.data import load
-from courtspace.frame import link, page
-from courtspace.page_states import HomeState
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import stale_requests
-from modeling.results.catalogue import starting_requests
-from modeling.results.players import rated_through
+from courtspace import access
+from courtspace.ui import leaderboard, widgets
+from courtspace.ui.charts import teams
+from courtspace.ui.data import load
+from courtspace.ui.frame import link, page
+from courtspace.ui.page_states import HomeState
+from courtspace.ui.view import View
+from modeling import api
+from modeling.api.players import rated_through
+from modeling.runs.catalogue import starting_requests
+from modeling.runs.request import stale_requests
 from modeling.store import league
 from modeling.store.runs import load_table
 
 
 def findings(view: View, season: str) -> None:
     cards: list[tuple[str, str, str, dict[str, str]]] = []
-    if run := next(iter(results.lineup_runs(view.runs, season).values()), None):
+    if run := next(iter(api.lineup_runs(view.runs, season).values()), None):
         best = view.ask(load_table, run.run_id, "player_ratings").nlargest(3, "rating")
         names = view.read(league.players)
         leaders = ", ".join(f"{names[row.player_id]} ({row.rating:+.1f})" for row in best.itertuples())
         spread = f", each give or take {best.rating_error.mean():.1f}" if best.rating_error.notna().all() else ""
-        text = f"{leaders}, in net points per 100 possessions under {results.label(run)}{spread}."
+        text = f"{leaders}, in net points per 100 possessions under {api.label(run)}{spread}."
         if through := view.read(rated_through, run):
             text += f" As they stood after the games of {widgets.long_date(through)}."
         cards.append(("Highest-rated players", text, "Players", {}))
@@ -55,7 +56,7 @@ with page("Home", HomeState) as (view, state):
         record = f"{top.wins}–{top.losses}, by {top.margin:+.1f} points a game"
         widgets.finding(f"The {top['name']} lead {season} in average margin: {record}.")
         widgets.wide_chart(teams.standings(table), "standings")
-    view.hold(results.current_runs(view.runs, season))
+    view.hold(api.current_runs(view.runs, season))
     findings(view, season)
 
     if stale := stale_requests(view.runs):

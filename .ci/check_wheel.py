@@ -12,7 +12,7 @@ from browser import ERRORS, go, serve, tab
 from playwright.sync_api import expect
 from processes import until
 
-from courtspace.frame import PAGES
+from courtspace.ui.frame import PAGES
 from modeling.store.runs import list_runs
 from modeling.store.workspace import Workspace
 

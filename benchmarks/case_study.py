@@ -10,10 +10,10 @@ figure; where the two networks then land is the result.
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from modeling.teams.embeddings import GameData
-from modeling.teams.network import fit_seed
-from modeling.teams.sample import GameSplit
-from modeling.teams.settings import GameNetworkSettings
+from modeling.evaluation.game_splits import GameSplit
+from modeling.models.games.networks.model import GameData
+from modeling.models.games.networks.network import fit_seed
+from modeling.models.games.settings import GameNetworkSettings
 
 TEAMS, GAMES, SEASONS, SEEDS = 30, 1230, 5, 6
 NOISE = 13.0  # of a game's margin, in points

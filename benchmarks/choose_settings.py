@@ -10,7 +10,7 @@ import argparse
 from searches.games import GAMES
 from searches.lineups import LINEAR, NETWORKS
 
-from modeling.seasons import expand_seasons
+from modeling.schema.seasons import expand_seasons
 from modeling.store.workspace import Workspace
 
 SEARCHES = LINEAR | NETWORKS | GAMES

@@ -21,9 +21,9 @@ from browser import CHROMIUM, ERRORS, FLAGS, serve
 from playwright.async_api import async_playwright
 from processes import command, wait_for
 
-from courtspace.frame import PAGES
-from modeling.jobs.queue import Queue, Work
-from modeling.jobs.request import Request
+from courtspace.ui.frame import PAGES
+from modeling.runs.queue import Queue, Work
+from modeling.runs.request import Request
 from modeling.store.workspace import Workspace
 
 BROWSERS, READING_SECONDS = 20, 5

@@ -12,15 +12,15 @@ import numpy as np
 from plain_games import train_plainly
 from timing import COURTSPACE, time_command, untrained_copy
 
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.registry import MODELS
-from modeling.seasons import shift_season
+from modeling.evaluation.game_splits import split_history
+from modeling.models.games.networks.model import game_data
+from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.schema.seasons import shift_season
 from modeling.store import inputs
 from modeling.store.runs import load_table
 from modeling.store.workspace import Workspace
-from modeling.teams.embeddings import game_data
-from modeling.teams.sample import split_history
 
 WIDTHS = {"one-hot": None, "embedding": 15}
 

@@ -8,8 +8,8 @@ import tempfile
 
 from timing import COURTSPACE, time_command
 
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.games import store_simulation
 from modeling.store.workspace import Workspace
 

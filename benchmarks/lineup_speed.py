@@ -12,8 +12,8 @@ import time
 from plain_training import LOADERS, epoch_seconds, least_epochs, scored_possessions
 from timing import COURTSPACE, time_command, untrained_copy
 
-from modeling.lineups.ridge import fit_ridge
-from modeling.registry import LINEUPS, MODELS
+from modeling.models.ratings.ridge.model import fit_ridge
+from modeling.runs.registry import LINEUPS, MODELS
 from modeling.store import inputs
 from modeling.store.workspace import Workspace
 from modeling.training.task import Task

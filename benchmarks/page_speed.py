@@ -17,8 +17,8 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from browser import serve, tab
 
-from courtspace.frame import PAGES
-from modeling.jobs.queue import Queue
+from courtspace.ui.frame import PAGES
+from modeling.runs.queue import Queue
 from modeling.store.workspace import Workspace
 
 

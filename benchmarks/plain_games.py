@@ -7,8 +7,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from modeling.teams.embeddings import GameData
-from modeling.teams.settings import GameNetworkSettings
+from modeling.models.games.networks.model import GameData
+from modeling.models.games.settings import GameNetworkSettings
 
 
 def plain_body(inputs: int) -> nn.Sequential:

@@ -17,8 +17,8 @@ import torch
 from torch.nn import functional
 from torch.utils.data import DataLoader, TensorDataset
 
-from modeling.lineups.networks import NETWORKS
-from modeling.registry import MODELS
+from modeling.models.lineups.networks import NETWORKS
+from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
 
 FOLD_SHARE = 0.65  # of a season, on average, in a fold's training games

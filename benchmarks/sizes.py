@@ -13,10 +13,10 @@ from pathlib import Path
 
 from timing import COURTSPACE, time_command, untrained_copy
 
-from modeling.interface import League
-from modeling.lineups.counterfactual import possible_fives
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
+from modeling.analysis.what_ifs.counterfactual import possible_fives
+from modeling.api.league import League
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store import league
 from modeling.store.games import store_simulation
 from modeling.store.workspace import Workspace

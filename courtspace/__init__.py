@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from modeling.interface import League
+    from modeling.api.league import League
 
 
 def open_league(path: str | Path | None = None) -> "League":
     """A workspace, for a notebook. By default the one that the app and the commands use."""
-    from modeling.interface import League
+    from modeling.api.league import League
 
     return League(path)

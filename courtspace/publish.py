@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from courtspace.location import PACKAGE, SITE
+from modeling.api import current_runs
 from modeling.errors import CourtspaceError
-from modeling.results import current_runs
 from modeling.store.runs import Run, find_run, list_runs
 from modeling.store.snapshot import copy_compact
 from modeling.store.workspace import PUBLISHED, ROOT, Workspace, disk_errors

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from courtspace import access, actions, hosting, widgets
-from courtspace.charts import teams
-from courtspace.data import load, upload
-from courtspace.frame import DEMO, page, switch_workspace
-from courtspace.page_states import LoadState
-from courtspace.view import View, cached
-from modeling.results.coverage import coverage
+from courtspace import access
+from courtspace.ui import actions, hosting, widgets
+from courtspace.ui.charts import teams
+from courtspace.ui.data import load, upload
+from courtspace.ui.frame import DEMO, page, switch_workspace
+from courtspace.ui.page_states import LoadState
+from courtspace.ui.view import View, cached
+from modeling.runs.coverage import coverage
 from modeling.store import league
 from modeling.store.imports import describe_latest, list_imports
 from modeling.store.workspace import Workspace

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from courtspace import access, widgets
-from courtspace.frame import link, page
-from courtspace.games import ahead, past
-from courtspace.page_states import GamesState
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import Request
-from modeling.registry import MODELS
-from modeling.results.coverage import is_served
+from courtspace import access
+from courtspace.ui import widgets
+from courtspace.ui.frame import link, page
+from courtspace.ui.games import ahead, past
+from courtspace.ui.page_states import GamesState
+from courtspace.ui.view import View
+from modeling import api
+from modeling.runs.coverage import is_served
+from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
 
 FORECASTS = ("forecast", "forecast-tipoff")
 
@@ -19,8 +20,8 @@ def show(view: View, state: GamesState) -> None:
     first, *others = st.columns([2, 3, 4])
     with first:
         season = view.choose_season(state.season)
-    default = results.default_run(view.runs, season, "game")
-    runs = sorted(results.current_runs(view.runs, season, "game"), key=lambda run: run != default)
+    default = api.default_run(view.runs, season, "game")
+    runs = sorted(api.current_runs(view.runs, season, "game"), key=lambda run: run != default)
     forecast = next((run for run in runs if run.model in FORECASTS), None)
     if forecast:
         ahead.show(view, state, forecast, others)

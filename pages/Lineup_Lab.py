@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from courtspace.controls import choose
-from courtspace.frame import page
-from courtspace.lab import changes, evidence, trade
-from courtspace.lab.scenario import Scenario
-from courtspace.page_states import LabState
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import Request
+from courtspace.ui.controls import choose
+from courtspace.ui.frame import page
+from courtspace.ui.lab import changes, evidence, trade
+from courtspace.ui.lab.scenario import Scenario
+from courtspace.ui.page_states import LabState
+from courtspace.ui.view import View
+from modeling import api
+from modeling.runs.request import Request
 
 QUESTIONS = {
     "swap": ("Swap", changes.swap),
@@ -27,10 +27,10 @@ def show(view: View, state: LabState) -> None:
     controls = st.columns([2, 4, 3])
     with controls[0]:
         season = view.lineup_season(state.season)
-    runs = results.lineup_runs(view.runs, season)
+    runs = api.lineup_runs(view.runs, season)
     if not runs:
         why = f"No lineup model is up to date for {season}."
-        model = results.DEFAULT_MODEL if view.seasons.set_index("season").with_players[season] else "ridge"
+        model = api.DEFAULT_MODEL if view.seasons.set_index("season").with_players[season] else "ridge"
         view.offer(why, f"Train {model}", [Request(model, season)])
         return
     view.hold(runs.values())
@@ -42,7 +42,7 @@ def show(view: View, state: LabState) -> None:
         run = view.choose_run(state.model, runs.values())
     question = choose(state.question, "Question", list(QUESTIONS), name=lambda key: QUESTIONS[key][0], look="buttons")
     _, answer = QUESTIONS[question]
-    answer(Scenario(view, state, lab, {results.label(run): run} | runs, teams, team))
+    answer(Scenario(view, state, lab, {api.label(run): run} | runs, teams, team))
 
 
 with page("Lineup Lab", LabState) as (view, state):

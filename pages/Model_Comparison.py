@@ -5,17 +5,17 @@ from collections import Counter
 import pandas as pd
 import streamlit as st
 
-from courtspace import leaderboard, widgets
-from courtspace.comparison import head_to_head, inside, interactions
-from courtspace.controls import choose, choose_many
-from courtspace.frame import page
-from courtspace.page_states import ComparisonState
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import Request
-from modeling.registry import MODELS
-from modeling.results.catalogue import OPENING_WEEKS
-from modeling.results.coverage import is_served
+from courtspace.ui import leaderboard, widgets
+from courtspace.ui.comparison import head_to_head, inside, interactions
+from courtspace.ui.controls import choose, choose_many
+from courtspace.ui.frame import page
+from courtspace.ui.page_states import ComparisonState
+from courtspace.ui.view import View
+from modeling import api
+from modeling.runs.catalogue import OPENING_WEEKS
+from modeling.runs.coverage import is_served
+from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
 from modeling.store.runs import Run
 
 POOLED = "pooled"
@@ -39,7 +39,7 @@ def offer_missing(view: View, runs: tuple[Run, ...], seasons: list[str], family:
         if model.family == family and (name, season) not in trained and is_served(model, season, view.seasons)
     ]
     if missing:
-        stale = {run.model for season in seasons for run in results.outdated_runs(view.runs, season)}
+        stale = {run.model for season in seasons for run in api.outdated_runs(view.runs, season)}
         names = Counter(request.model for request in missing)
         listed = ", ".join(
             f"{name} (stale: its data or its model has changed)" if name in stale else name for name in names
@@ -48,10 +48,10 @@ def offer_missing(view: View, runs: tuple[Run, ...], seasons: list[str], family:
 
 
 def claims(view: View, runs: tuple[Run, ...]) -> None:
-    if not (pairs := results.network_pairs(runs)):
+    if not (pairs := api.network_pairs(runs)):
         st.info("This needs both one-hot and embedding. Train what is missing on the leaderboard.")
         return
-    found, sizes = view.ask(results.embedding_verdicts, pairs), {run.model: run.summary["parameters"] for run in pairs}
+    found, sizes = view.ask(api.embedding_verdicts, pairs), {run.model: run.summary["parameters"] for run in pairs}
     if found:
         widgets.finding(f"Embeddings gain {found[0].interval.text('+.4f')} in Brier over one-hot teams.")
     st.write(
@@ -66,9 +66,7 @@ def choose_sources(
     view: View, state: ComparisonState, seasons: list[str], cohort: str, board: pd.DataFrame
 ) -> tuple[str, ...]:
     """Lines and outside forecasts that cover only some games narrow the leaderboard, so they join on request."""
-    partial = [
-        name for name in view.read(results.outside_scores, tuple(seasons), cohort) if name not in set(board.label)
-    ]
+    partial = [name for name in view.read(api.outside_scores, tuple(seasons), cohort) if name not in set(board.label)]
     return tuple(choose_many(state.outside_sources, "Add, on the games that it covers", partial)) if partial else ()
 
 
@@ -87,7 +85,7 @@ def show(view: View, state: ComparisonState) -> None:
     if not possible:
         st.info("Lineup models need play-by-play, and only game results are loaded. Add it on the Data page.")
         return
-    fresh = results.current_runs(view.runs, family=family)
+    fresh = api.current_runs(view.runs, family=family)
     trained = sorted({run.season for run in fresh} & set(possible))
     played = view.seasons.set_index("season").regular
     with controls[0]:
@@ -100,11 +98,11 @@ def show(view: View, state: ComparisonState) -> None:
             lambda s: f"All {len(trained)}, pooled" if s == POOLED else s,
         )
     with controls[2]:
-        cohort = choose(state.cohort, "Games", results.COHORTS[family], name=COHORTS.__getitem__)
+        cohort = choose(state.cohort, "Games", api.COHORTS[family], name=COHORTS.__getitem__)
     seasons = trained if season == POOLED else [season]
     runs = tuple(run for run in fresh if run.season in seasons)
     view.hold(runs)
-    board = view.read(results.compare, runs, cohort)
+    board = view.read(api.compare, runs, cohort)
     also: tuple[str, ...] = ()
     if board.empty:
         if runs:
@@ -117,7 +115,7 @@ def show(view: View, state: ComparisonState) -> None:
     if family == "game":
         with controls[3]:
             also = choose_sources(view, state, seasons, cohort, board)
-        board = view.read(results.compare, runs, cohort, None, also)
+        board = view.read(api.compare, runs, cohort, None, also)
 
     views = VIEWS | LAST_VIEW[family]
     match choose(state.view, "View", list(views), name=views.__getitem__, look="buttons"):

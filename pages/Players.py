@@ -3,17 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from courtspace import widgets
-from courtspace.charts import estimates
-from courtspace.charts import players as charts
-from courtspace.controls import choose, choose_many, choose_minutes_floor
-from courtspace.frame import page
-from courtspace.page_states import PlayersState
-from courtspace.view import View
-from courtspace.widgets import long_date, plain, searchable
-from modeling import results
-from modeling.jobs.request import Request
-from modeling.results import players
+from courtspace.ui import widgets
+from courtspace.ui.charts import estimates
+from courtspace.ui.charts import players as charts
+from courtspace.ui.controls import choose, choose_many, choose_minutes_floor
+from courtspace.ui.frame import page
+from courtspace.ui.page_states import PlayersState
+from courtspace.ui.view import View
+from courtspace.ui.widgets import long_date, plain, searchable
+from modeling import api
+from modeling.api import players
+from modeling.runs.request import Request
 from modeling.store import league
 from modeling.store.runs import Run, load_table, table_names
 
@@ -38,7 +38,7 @@ COLUMNS: dict[str, widgets.Column] = {
 
 def headline(rows: pd.DataFrame, run: Run, when: str) -> str:
     best = rows.iloc[0]
-    leader = f"{best['name']} rates highest under {results.label(run)} {when}"
+    leader = f"{best['name']} rates highest under {api.label(run)} {when}"
     text = f"{leader}, at {best.rating:+.1f} points per 100 possessions"
     if pd.isna(best.low):
         return f"{text}."
@@ -61,7 +61,7 @@ def under_each_model(view: View, runs: tuple[Run, ...], player: int, name: str, 
     """At the end of the regular season, or on an earlier `day` under the models that can say."""
     when = "at the end of the regular season" if day is None else f"on {long_date(day)}"
     rows = view.ask(players.across_models, runs) if day is None else view.ask(players.across_models_on, runs, day)
-    undated = [] if day is None else [results.label(run) for run in runs if run.run_id not in set(rows.run_id)]
+    undated = [] if day is None else [api.label(run) for run in runs if run.run_id not in set(rows.run_id)]
     rows = rows[rows.player_id == player]
     st.markdown(f"**{plain(name)} under each model**, {when}")
     widgets.chart(estimates.dots(rows.assign(value=rows.rating), "Net rating, with its 90% interval", "+.1f"))
@@ -105,16 +105,16 @@ def offer_what_is_missing(view: View, season: str, runs: tuple[Run, ...]) -> Non
     if not view.seasons.set_index("season").with_players[season]:
         if not runs:
             view.offer(f"No lineup model is trained for {season}.", "Train ridge", [Request("ridge", season)])
-    elif all(run.model != results.DEFAULT_MODEL for run in runs):
+    elif all(run.model != api.DEFAULT_MODEL for run in runs):
         why = f"Offense, defense and paths over time come from dynamic, which is not trained for {season}."
-        view.offer(why, "Train dynamic", [Request(results.DEFAULT_MODEL, season)])
+        view.offer(why, "Train dynamic", [Request(api.DEFAULT_MODEL, season)])
 
 
 def show(view: View, state: PlayersState) -> None:
     controls = st.columns([2, 3, 4, 2])
     with controls[0]:
         season = view.lineup_season(state.season)
-    runs = tuple(results.lineup_runs(view.runs, season).values())
+    runs = tuple(api.lineup_runs(view.runs, season).values())
     offer_what_is_missing(view, season, runs)
     if not runs:
         return

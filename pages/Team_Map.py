@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from courtspace.controls import choose
-from courtspace.frame import page
-from courtspace.page_states import TeamMapState
-from courtspace.team_map import evidence, movement, overview, profile
-from courtspace.team_map.overview import SHADES
-from courtspace.team_map.selection import Selection, name_teams, strongest_team
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import Request
+from courtspace.ui.controls import choose
+from courtspace.ui.frame import page
+from courtspace.ui.page_states import TeamMapState
+from courtspace.ui.team_map import evidence, movement, overview, profile
+from courtspace.ui.team_map.overview import SHADES
+from courtspace.ui.team_map.selection import Selection, name_teams, strongest_team
+from courtspace.ui.view import View
+from modeling import api
+from modeling.runs.request import Request
 
 MAPS = {"style": "Playing style", "embedding": "Wins only"}
 
 
 def show(view: View, state: TeamMapState) -> None:
-    trained = {model: results.by_season(view.runs, model) for model in MAPS}
+    trained = {model: api.by_season(view.runs, model) for model in MAPS}
     controls = st.columns([3, 2.2, 2.4, 3.4])
     with controls[0]:
         default = "embedding" if trained["embedding"] and not trained["style"] else "style"
@@ -31,7 +31,7 @@ def show(view: View, state: TeamMapState) -> None:
         return
     runs = tuple(trained[model].values())
     view.hold(runs[-1:] if model == "style" else runs)
-    space = view.ask(results.style_map, runs[-1]) if model == "style" else view.ask(results.embedding_map, runs)
+    space = view.ask(api.style_map, runs[-1]) if model == "style" else view.ask(api.embedding_map, runs)
     named = name_teams(view, space)
     with controls[1]:
         method = choose(state.projection, "Projection", ["PCA", "t-SNE"], look="buttons")

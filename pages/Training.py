@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from courtspace import access, hosting, jobs, widgets
-from courtspace.frame import page
-from courtspace.page_states import TrainingState
-from courtspace.training import form, runs
-from modeling import results
-from modeling.jobs.queue import MOST_RUNS, Work
-from modeling.jobs.request import stale_requests
+from courtspace import access
+from courtspace.ui import hosting, jobs, widgets
+from courtspace.ui.frame import page
+from courtspace.ui.page_states import TrainingState
+from courtspace.ui.training import form, runs
+from modeling import api
+from modeling.runs.queue import MOST_RUNS, Work
+from modeling.runs.request import stale_requests
 
 with page("Training", TrainingState) as (view, state):
-    stale, current = stale_requests(view.runs), len(results.current_runs(view.runs))
+    stale, current = stale_requests(view.runs), len(api.current_runs(view.runs))
     summary = f"{len(stale)} of the stored runs are stale" if stale else f"{current} runs are up to date"
     widgets.finding(f"{summary if view.runs else 'Nothing is trained yet'}. A job goes on if you leave this page.")
     with st.container():

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from courtspace.controls import choose
-from courtspace.frame import page
-from courtspace.page_states import TransferState
-from courtspace.transfer import curves, widths
-from courtspace.view import View
-from modeling import results
-from modeling.jobs.request import Request
-from modeling.seasons import shift_season
+from courtspace.ui.controls import choose
+from courtspace.ui.frame import page
+from courtspace.ui.page_states import TransferState
+from courtspace.ui.transfer import curves, widths
+from courtspace.ui.view import View
+from modeling import api
+from modeling.runs.request import Request
+from modeling.schema.seasons import shift_season
 
 POOLED = "pooled"
 MOST_SEASONS = 5
@@ -21,7 +21,7 @@ def show(view: View, state: TransferState) -> None:
     if not possible:
         st.info("Transfer learning starts from the season before, so it needs two seasons in a row. Import one more.")
         return
-    trained = results.by_season(view.runs, "transfer")
+    trained = api.by_season(view.runs, "transfer")
     with st.columns(4)[0]:
         options = [POOLED] * (len(trained) > 1) + possible[::-1]
         default = POOLED if len(trained) > 1 else next(iter(trained), possible[-1])
@@ -37,7 +37,7 @@ def show(view: View, state: TransferState) -> None:
         view.offer(f"The walk through {choice} has not been run.", "Run it", [Request("transfer", choice)])
         return
     runs = tuple(trained[season] for season in seasons)
-    view.hold([*runs, *results.by_season(view.runs, "width-sweep").values()])
+    view.hold([*runs, *api.by_season(view.runs, "width-sweep").values()])
     curves.show_teams(view, runs)
     if missing := [season for season in possible[-MOST_SEASONS:] if season not in trained]:
         why = "One season's interval is wide, and pooling seasons narrows it."

@@ -6,10 +6,10 @@ from hypothesis import settings
 from leagues import SEASON, SMALL, model_inputs
 from sources import serve_sources
 
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.registry import MODELS
-from modeling.simulate.league import simulate_league
+from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.sources.demo.league import simulate_league
 from modeling.store.games import store_simulation
 from modeling.store.workspace import Workspace
 

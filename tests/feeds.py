@@ -7,7 +7,7 @@ import tarfile
 import numpy as np
 import pandas as pd
 
-from modeling.jobs.importing import import_paths
+from modeling.runs.importing import import_paths
 from modeling.store.games import PER_GAME
 
 HOME, AWAY = 1610612738, 1610612752

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from modeling.registry import MODELS
-from modeling.simulate.settings import LeagueSettings
+from modeling.runs.registry import MODELS
+from modeling.schema.tables import DEFENSE, OFFENSE
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.inputs import mark_stale
-from modeling.tables import DEFENSE, OFFENSE
 from modeling.training.task import Task
 from modeling.training.workers import resolve
 

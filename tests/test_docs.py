@@ -13,8 +13,8 @@ from leagues import SEASON
 from visits import visit
 
 from courtspace.cli import app
-from modeling import registry
-from modeling.interface import League
+from modeling.api.league import League
+from modeling.runs import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,7 +36,7 @@ def test_the_new_model_reaches_the_leaderboard_and_the_form(workspace, monkeypat
     module, names = ModuleType("record"), vars(registry).copy()
     exec(source, vars(module))
     exec(entry.replace("\nModel(", "\nentry = Model("), names)
-    monkeypatch.setitem(sys.modules, "modeling.teams.record", module)
+    monkeypatch.setitem(sys.modules, "modeling.models.styles.record", module)
     monkeypatch.setitem(registry.MODELS, "record", names["entry"])
     League(workspace.path).train("record", "home-rate")
     assert League(workspace.path).compare(SEASON).set_index("label").games["record"] == 200

@@ -32,7 +32,7 @@ def outside(paths, *allowed):
     [
         pytest.param(MODELING, ("streamlit", "plotly", "courtspace"), id="modeling draws nothing"),
         pytest.param(outside(SHELL + MODELING, "modeling/store"), ("duckdb",), id="only the store opens the workspace"),
-        pytest.param(MODELS, ("modeling.store", "modeling.jobs", "modeling.results"), id="models do no I/O"),
+        pytest.param(MODELS, ("modeling.store", "modeling.runs", "modeling.api"), id="models do no I/O"),
         pytest.param(SHELL, ("torch", "lightning", "sklearn", "scipy"), id="pages hold no modelling"),
         pytest.param(SHELL + MODELING, ("pickle",), id="nothing is unpickled"),
     ],
@@ -42,7 +42,7 @@ def test_layers(paths, barred):
 
 
 def test_pages_change_things_only_through_the_checked_actions():
-    pages = outside(SHELL, "courtspace/cli", "courtspace/actions.py")
+    pages = outside(SHELL, "courtspace/cli", "courtspace/ui/actions.py")
     assert not [
         (path, name)
         for path in pages

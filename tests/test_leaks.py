@@ -5,7 +5,7 @@ import pytest
 from leagues import FIXTURES, LINEUPS, SEASON, STARTERS, fit, may_know, scramble_from
 
 from modeling.evaluation.splits import split_season
-from modeling.registry import MODELS
+from modeling.runs.registry import MODELS
 from modeling.store import inputs
 
 LINEUP_MODELS = [name for name, model in MODELS.items() if model.family == "lineup"]

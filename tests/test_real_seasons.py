@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from import_accuracy import measure
 
-from modeling import results
-from modeling.jobs.importing import import_paths
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling import api
+from modeling.runs.importing import import_paths
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store.runs import load_table
 from modeling.store.workspace import Workspace
 
@@ -53,6 +53,6 @@ def test_ridge_agrees_with_an_independent_rapm(nba):
 
 
 def test_seeds_agree_on_the_style_map(nba):
-    space = results.style_map(nba, train(nba, Request("style", "2024-25"))[0])
+    space = api.style_map(nba, train(nba, Request("style", "2024-25"))[0])
     assert space.teams.season.nunique() == 21
     assert space.agreement(*space.by_seed[:2]) >= 0.7

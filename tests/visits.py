@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from courtspace.frame import PAGES
+from courtspace.ui.frame import PAGES
 
 ROOT = Path(__file__).parents[1]
 

@@ -5,19 +5,19 @@ from functools import partial
 
 import pandas as pd
 
-from modeling import results
+from modeling import api
 from modeling.evaluation.leaderboard import canonical
-from modeling.forecasts.margin import TERMS
-from modeling.forecasts.model import SLOPE, forecast
-from modeling.lineups.dynamic.model import walk_filter
-from modeling.lineups.dynamic.timeline import Timeline
-from modeling.registry import MODELS
+from modeling.models.games.forecast.model import SLOPE, forecast
+from modeling.models.games.margin import TERMS
+from modeling.models.ratings.dynamic.model import walk_filter
+from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
 from modeling.training.task import Task
 from modeling.training.workers import resolve
 from searches.sweep import Finding, Named, Sweep, load, vague
 
-FEATURES, FORECAST = "modeling.teams.features", "modeling.forecasts.model"
+FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast.model"
 
 
 def search_by_refitting(
@@ -51,8 +51,8 @@ def search_forecast(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fi
         f"{FORECAST}.MARGIN_NOISE": (10, 16),
         f"{FORECAST}.MEMORY": (250, 2000),
         f"{FORECAST}.FORM_CARRY": (0, 0.6),
-        "modeling.forecasts.margin.MOST_STRETCH": (1, 1.4),
-        "modeling.forecasts.minutes.GONE": (20, 82),
+        "modeling.models.games.margin.MOST_STRETCH": (1, 1.4),
+        "modeling.models.minutes.expected.GONE": (20, 82),
     }
     return Sweep("forecast", score, {"form_half_life": (10, 60)}, constants).run()
 
@@ -61,9 +61,9 @@ def search_spread_scale(workspace: Workspace, seasons: Sequence[str]) -> Iterato
     """The scale that turns a point spread into the probability against which `forecast` is held."""
 
     def score(_settings) -> pd.DataFrame:
-        return results.outside_scores(workspace, seasons, "regular")["point spread"]
+        return api.outside_scores(workspace, seasons, "regular")["point spread"]
 
-    return Sweep("forecast", score, constants={"modeling.forecasts.markets.SPREAD_SCALE": (6, 6.5, 7.5, 8)}).run()
+    return Sweep("forecast", score, constants={"modeling.analysis.markets.SPREAD_SCALE": (6, 6.5, 7.5, 8)}).run()
 
 
 GAMES = {

@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 
 from modeling.evaluation.splits import Stage, split_season
-from modeling.lineups import multi_ridge
-from modeling.lineups.decayed import DecayedRidge
-from modeling.lineups.dynamic.filter import CALIBRATION, COMMON
-from modeling.lineups.dynamic.model import walk_filter
-from modeling.lineups.dynamic.profiles import SHOTS_PADDED
-from modeling.lineups.dynamic.timeline import Timeline
-from modeling.lineups.ridge import fit_base, last_season
-from modeling.lineups.sample import Rows, Sample
-from modeling.lineups.stages import split_one_season
-from modeling.registry import MODELS
+from modeling.evaluation.stages import split_one_season
+from modeling.features.matchups import Rows, Sample
+from modeling.features.player_profiles import SHOTS_PADDED
+from modeling.models.ratings.dynamic.filter import CALIBRATION, COMMON
+from modeling.models.ratings.dynamic.model import walk_filter
+from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.models.ratings.multi_ridge import model as multi_ridge
+from modeling.models.ratings.multi_ridge.decayed import DecayedRidge
+from modeling.models.ratings.ridge.model import fit_base, last_season
+from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
 from modeling.training.task import Task
 from modeling.training.workers import resolve
 from searches.sweep import Finding, Named, Sweep, load, vague
 
 FILTER_STEP = 14  # days; one walk at this pace serves every season's folds
-FILTER, PROFILES = "modeling.lineups.dynamic.filter", "modeling.lineups.dynamic.profiles"
+FILTER, PROFILES = "modeling.models.ratings.dynamic.filter", "modeling.features.player_profiles"
 
 
 def fold_scores(sample: Sample, fold: Stage, rows: Rows, prediction: np.ndarray) -> pd.DataFrame:

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import pandas as pd
 
 from modeling.evaluation.leaderboard import gain, ranking_metric
-from modeling.registry import MODELS
-from modeling.seasons import shift_season
+from modeling.runs.registry import MODELS
+from modeling.schema.seasons import shift_season
+from modeling.schema.tables import Tables
 from modeling.store import inputs
 from modeling.store.workspace import Workspace
-from modeling.tables import Tables
 from modeling.training.task import Settings
 
 

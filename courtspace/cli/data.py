@@ -18,7 +18,7 @@ MOST_LISTED = 20
 
 def demo(db: Db = None, as_json: Json = False) -> None:
     """Simulate the demo league and train its models."""
-    from modeling.jobs.demo import MODELS, build_demo
+    from modeling.runs.demo import MODELS, build_demo
 
     workspace = Workspace(db) if db else Workspace().demo
     with progress_bar() as progress:
@@ -40,10 +40,10 @@ def fetch(
 
     If a season does not arrive, the others are stored and trained on, and then the command fails and says why.
     """
-    from modeling.jobs.fetching import IncompleteFetch, fetch_seasons
-    from modeling.jobs.train import train_all
-    from modeling.results.catalogue import starting_requests
-    from modeling.seasons import expand_seasons
+    from modeling.runs.catalogue import starting_requests
+    from modeling.runs.fetching import IncompleteFetch, fetch_seasons
+    from modeling.runs.train import train_all
+    from modeling.schema.seasons import expand_seasons
 
     workspace, incomplete = Workspace(db), None
     with progress_bar() as progress:
@@ -83,9 +83,9 @@ def import_files(
         _undo(Workspace(db), as_json)
         return
     with progress_bar() as progress:
-        from modeling.ingest.batch import ANY_FILE
-        from modeling.ingest.files import UnmappedFile
-        from modeling.jobs.importing import import_paths
+        from modeling.runs.importing import import_paths
+        from modeling.sources.batch import ANY_FILE
+        from modeling.sources.files import UnmappedFile
 
         try:
             report = import_paths(

@@ -41,7 +41,7 @@ def lineup(
     as_json: Json = False,
 ) -> None:
     """Score a five, a swap or a matchup, or put another of the Lineup Lab's questions."""
-    from modeling.results.questions import Lineups
+    from modeling.api.questions import Lineups
 
     workspace = open_workspace(db)
     lineups = Lineups(workspace, require_seasons(workspace, [season] if season else [])[-1], model)

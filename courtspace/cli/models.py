@@ -24,7 +24,7 @@ from modeling.store.workspace import Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
-    from modeling.jobs.request import Request
+    from modeling.runs.request import Request
 
 Scheduler = Annotated[
     str | None, typer.Option(envvar="COURTSPACE_SCHEDULER", help="A Dask scheduler, like tcp://host:8786.")
@@ -48,7 +48,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train models for a season. A run that is already stored comes from the cache."""
-    from modeling.jobs.request import plan
+    from modeling.runs.request import plan
 
     workspace, settings = open_workspace(db), assignments(changes) | ({"device": device} if device else {})
     requests = plan(models, require_seasons(workspace, seasons or []), preset, settings)
@@ -59,7 +59,7 @@ def carry_out(
     workspace: Workspace, requests: list["Request"], required: set[str], scheduler: str | None, as_json: bool
 ) -> None:
     """Train and print. The command fails if a `required` model does, once the others are stored."""
-    from modeling.jobs.train import train_all
+    from modeling.runs.train import train_all
 
     done, failures = [], []
     with progress_bar() as progress:
@@ -87,8 +87,8 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Print the leaderboards, with 95% intervals from a paired bootstrap of whole games."""
-    from modeling.results import outdated_runs
-    from modeling.results.comparison import leaderboards
+    from modeling.api import outdated_runs
+    from modeling.api.comparison import leaderboards
     from modeling.store.runs import list_runs
 
     workspace = open_workspace(db)
@@ -120,7 +120,7 @@ def ratings(
     as_json: Json = False,
 ) -> None:
     """Print every active player's dynamic rating on the morning of any date."""
-    from modeling.results.players import ratings_on
+    from modeling.api.players import ratings_on
 
     table = ratings_on(open_workspace(db), date.date())
     print_table(table if as_json else table.round(1), as_json)

@@ -23,8 +23,8 @@ def default(context: typer.Context, db: Db = None, as_json: Json = False) -> Non
 @app.command("list")
 def list_all(db: Db = None, as_json: Json = False) -> None:
     """Stored runs, newest first, after any jobs that are under way or have just failed."""
-    from modeling.jobs.queue import Queue
-    from modeling.jobs.request import is_current
+    from modeling.runs.queue import Queue
+    from modeling.runs.request import is_current
     from modeling.store.runs import list_runs
 
     workspace = open_workspace(db)
@@ -70,7 +70,7 @@ def show(
 @app.command()
 def cancel(job_id: str, db: Db = None) -> None:
     """Stop a job that a page started."""
-    from modeling.jobs.queue import Queue
+    from modeling.runs.queue import Queue
 
     print(f"Cancelling {Queue(open_workspace(db)).cancel(job_id).work.title}.")
 
@@ -108,7 +108,7 @@ def promote(
     db: Db = None,
 ) -> None:
     """Make a run the default that pages open on for its season."""
-    from modeling.results import catalogue
+    from modeling.runs import catalogue
     from modeling.store import runs
 
     workspace = open_workspace(db)
@@ -120,7 +120,7 @@ def promote(
 @app.command()
 def refresh(scheduler: Scheduler = None, db: Db = None, as_json: Json = False) -> None:
     """Train every stale run again, with its own settings."""
-    from modeling.jobs.request import stale_requests
+    from modeling.runs.request import stale_requests
     from modeling.store.runs import list_runs
 
     workspace = open_workspace(db)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from modeling.schema.tables import OFFICIAL_ID, SOURCES, made_ids
 from modeling.store.rows import among
-from modeling.tables import OFFICIAL_ID, SOURCES, made_ids
 
 STORED = -1  # in place of a batch's number
 

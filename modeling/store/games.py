@@ -6,7 +6,8 @@ from dataclasses import asdict
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.ingest.batch import Reading
+from modeling.schema.tables import LEAGUES, Tables
+from modeling.sources.batch import Reading
 from modeling.store import copies, identities
 from modeling.store.copies import STORED
 from modeling.store.imports import ImportReport, Journal
@@ -14,7 +15,6 @@ from modeling.store.inputs import mark_stale
 from modeling.store.rows import among, insert
 from modeling.store.schema import unpack_possessions
 from modeling.store.workspace import Connection, Workspace
-from modeling.tables import LEAGUES, Tables
 
 PER_GAME = ("games", "possessions", "player_games", "team_games", "import_problems")
 SIMULATED = ("outside_numbers", "true_players", "true_games", "true_shifts")

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from modeling.ingest.cells import FIRST_MADE_ID
-from modeling.ingest.directory import Directory
+from modeling.schema.tables import Tables
+from modeling.sources.cells import FIRST_MADE_ID
+from modeling.sources.directory import Directory
 from modeling.store.imports import Journal
 from modeling.store.rows import insert
 from modeling.store.workspace import Connection, Workspace
-from modeling.tables import Tables
 
 
 def recall(workspace: Workspace) -> tuple[Directory, dict[int, int]]:

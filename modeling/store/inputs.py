@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict, dataclass
 from functools import cache
 
+from modeling.schema.tables import BOX, DEFENSE, OFFENSE, SHOOTING, Tables
 from modeling.store.workspace import Connection, literal
-from modeling.tables import BOX, DEFENSE, OFFENSE, SHOOTING, Tables
 
 _GAME = "game_id, game_type, game_date, home_team_id, away_team_id, home_points, away_points, neutral"
 _LINEUPS = ", ".join(f"{name[:-2]}[{name[-1]}] AS {name}" for name in OFFENSE + DEFENSE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from modeling.errors import CourtspaceError
-from modeling.seasons import check_season, expand_seasons
+from modeling.schema.seasons import check_season, expand_seasons
 from modeling.store.workspace import Connection, Workspace
 
 if TYPE_CHECKING:

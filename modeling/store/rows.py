@@ -10,8 +10,8 @@ import pyarrow.compute
 import pyarrow.parquet
 import safetensors.numpy
 
+from modeling.schema.tables import DEFENSE, OFFENSE
 from modeling.store.workspace import Connection
-from modeling.tables import DEFENSE, OFFENSE
 from modeling.training.task import Arrays
 
 

@@ -19,7 +19,7 @@ import joblib
 from joblib._dask import DaskDistributedBackend
 
 from modeling.errors import CourtspaceError
-from modeling.registry import MODELS
+from modeling.runs.registry import MODELS
 from modeling.training.losses import Send
 from modeling.training.workers import Arguments, Calls
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeAlias, T
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from modeling.progress import Progress, silent
-from modeling.tables import Tables
+from modeling.schema.tables import Tables
 
 if TYPE_CHECKING:
     import numpy as np

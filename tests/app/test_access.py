@@ -5,10 +5,11 @@ import pytest
 from leagues import SEASON
 from visits import visit
 
-from courtspace import access, actions
-from courtspace.frame import PAGES
+from courtspace import access
+from courtspace.ui import actions
+from courtspace.ui.frame import PAGES
 from modeling.errors import CourtspaceError
-from modeling.jobs.queue import Queue
+from modeling.runs.queue import Queue
 
 ROOT = Path(__file__).parents[2]
 OWN = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
@@ -62,7 +63,7 @@ def test_the_allow_list(user, listed):
 
 def test_every_action_refuses_a_viewer(monkeypatch):
     monkeypatch.setattr(access, "is_editor", lambda: False)
-    tree = ast.parse((ROOT / "courtspace/actions.py").read_text())
+    tree = ast.parse((ROOT / "courtspace/ui/actions.py").read_text())
     names = [
         node.name if isinstance(node, ast.FunctionDef) else node.targets[0].id
         for node in tree.body

@@ -14,11 +14,11 @@ from playwright.sync_api import expect
 from processes import wait_for
 from sources import SCHEDULE, game_path, schedule, season_archive
 
-from modeling.ingest.sources import available_seasons
-from modeling.jobs.importing import import_paths
-from modeling.jobs.queue import Queue
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling.runs.importing import import_paths
+from modeling.runs.queue import Queue
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.sources.sources import available_seasons
 from modeling.store import league
 from modeling.store.runs import list_runs
 

@@ -6,8 +6,8 @@ import pytest
 from leagues import SEASON
 from visits import control, controls, headline, pick, picked, press, screen, texts, visit
 
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store.runs import list_runs
 
 FIRST, SECOND = "Brackwater Herons", "Cinder Falls Smiths"

@@ -5,7 +5,7 @@ from feeds import random_game, write_games
 from leagues import SEASON, spoil
 from processes import ask, run
 
-from modeling.registry import MODELS
+from modeling.runs.registry import MODELS
 from modeling.store import league
 
 

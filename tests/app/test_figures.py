@@ -7,10 +7,10 @@ from leagues import SEASON
 from processes import ask
 from visits import headline, pick, picked, texts, visit
 
-from courtspace.widgets import long_date
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.lineups.linear import FREE, LinearFit
+from courtspace.ui.widgets import long_date
+from modeling.models.ratings.linear import FREE, LinearFit
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store import league
 
 TEAM = "Brackwater Herons"

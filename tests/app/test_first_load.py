@@ -8,9 +8,9 @@ from processes import ask, run, wait_for
 from sources import REFUSED, SCHEDULE, season_archive
 from visits import headline, picked, press, texts, visit
 
-from modeling.ingest.sources import available_seasons
-from modeling.jobs.importing import import_paths
-from modeling.jobs.queue import Queue
+from modeling.runs.importing import import_paths
+from modeling.runs.queue import Queue
+from modeling.sources.sources import available_seasons
 from modeling.store.runs import list_runs
 
 *_, OLDEST, FINISHED, RUNNING = available_seasons("nba")

@@ -10,13 +10,13 @@ from leagues import SEASON, spoil
 from processes import wait_for
 from visits import headline, picked, press, texts, visit
 
-from courtspace import actions
-from courtspace.frame import PAGES
-from courtspace.widgets import plain, to_csv
-from modeling.jobs.queue import Queue
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.registry import MODELS, PRESETS
+from courtspace.ui import actions
+from courtspace.ui.frame import PAGES
+from courtspace.ui.widgets import plain, to_csv
+from modeling.runs.queue import Queue
+from modeling.runs.registry import MODELS, PRESETS
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store import league
 from modeling.store.runs import describe_run, list_runs
 

@@ -10,12 +10,12 @@ from leagues import SEASON
 from playwright.sync_api import expect
 from processes import ask, free_port, run
 
-from courtspace.frame import PAGES
+from courtspace.ui.frame import PAGES
+from modeling.api.league import League
 from modeling.errors import CourtspaceError
-from modeling.interface import League
-from modeling.jobs.queue import Queue, Work
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling.runs.queue import Queue, Work
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store import league
 from modeling.store.runs import list_runs
 from modeling.store.workspace import PUBLISHED, Workspace

@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 from leagues import SEASON, fit, model_inputs
 
-from modeling import results
+from modeling import api
+from modeling.analysis.markets import betting_record, fair_odds, implied_probability
+from modeling.api.games import forecaster
 from modeling.errors import CourtspaceError
 from modeling.evaluation.calibration import calibration_slope
-from modeling.forecasts.markets import betting_record, fair_odds, implied_probability
-from modeling.forecasts.matchup import Side
-from modeling.results.games import forecaster
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
+from modeling.models.games.forecast.matchup import Side
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.runs import list_runs
 
 
@@ -53,7 +53,7 @@ def test_the_calibration_slope_finds_overconfidence(sharpen):
 
 @pytest.fixture(scope="module")
 def model(trained):
-    return forecaster(trained, results.by_season(list_runs(trained), "forecast")[SEASON])
+    return forecaster(trained, api.by_season(list_runs(trained), "forecast")[SEASON])
 
 
 def test_a_matchup_turns_with_the_site_and_its_drivers_add_up(model):

@@ -5,7 +5,7 @@ from processes import ask, run, wait_for
 from uploads import MISREAD, RESULTS
 from visits import press, visit
 
-from modeling.jobs.queue import Queue
+from modeling.runs.queue import Queue
 
 SPANISH = "Fecha,Casa,Fuera,PC,PF\n2024-10-30,Unicaja,Breogán,90,81\n"
 MAPPING = dict(zip(RESULTS.split(","), ("Fecha", "Casa", "Fuera", "PC", "PF")))

@@ -8,11 +8,11 @@ from leagues import SEASON
 from processes import ask, run
 from sources import REFUSED, SCHEDULE, archive, game_path, schedule
 
+from modeling.api.games import upcoming_games
 from modeling.errors import CourtspaceError
-from modeling.ingest import download
-from modeling.jobs.fetching import fetch_seasons
-from modeling.results.coverage import coverage
-from modeling.results.games import upcoming_games
+from modeling.runs.coverage import coverage
+from modeling.runs.fetching import fetch_seasons
+from modeling.sources import download
 from modeling.store.runs import list_runs
 
 GAMES = [random_game(seed, day=f"2024-11-{seed + 2:02d}") for seed in range(5)]

@@ -4,10 +4,10 @@ import pytest
 from feeds import AWAY, HOME, as_table, content, game_log, import_text, random_game, write_games, write_tar
 
 from modeling.errors import CourtspaceError
-from modeling.ingest import limits
-from modeling.jobs.importing import import_paths
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling.runs.importing import import_paths
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.sources import limits
 from modeling.store.runs import list_runs
 from modeling.store.workspace import Workspace
 

@@ -8,16 +8,16 @@ import pytest
 from feeds import AWAY, HOME, as_table, content, game_log, import_text, random_game, write_games
 from leagues import SEASON
 
+from modeling.api.questions import Lineups
 from modeling.errors import CourtspaceError
-from modeling.ingest.files import UnmappedFile
-from modeling.jobs.importing import import_paths
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.results.questions import Lineups
+from modeling.runs.importing import import_paths
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.schema.tables import BOX, DEFENSE, OFFENSE
+from modeling.sources.files import UnmappedFile
 from modeling.store.imports import list_imports, undo_import
 from modeling.store.runs import list_runs, load_table
 from modeling.store.workspace import Workspace
-from modeling.tables import BOX, DEFENSE, OFFENSE
 
 PLAIN = "date,home,away,home_score,away_score\n2024-11-01,BOS,NYK,101,99\n2024-11-23,BOS,NYK,90,112\n"
 LOG = game_log([("0022400001", "2024-11-01", 101, 99), ("0022400777", "2024-11-23", 90, 112)])

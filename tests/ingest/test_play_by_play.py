@@ -3,9 +3,9 @@ from feeds import AWAY, BASE, HOME, Script, random_game
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.ingest import feed
-from modeling.ingest.play_by_play import parse_feed
-from modeling.tables import DEFENSE, OFFENSE
+from modeling.processing.play_by_play import parse_feed
+from modeling.schema.tables import DEFENSE, OFFENSE
+from modeling.sources import feed
 
 
 def parse(*games):

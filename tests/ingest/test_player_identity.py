@@ -4,8 +4,8 @@ import pytest
 from feeds import content
 from uploads import RESULTS, reasons
 
+from modeling.schema.tables import DEFENSE, OFFENSE
 from modeling.store.imports import undo_import
-from modeling.tables import DEFENSE, OFFENSE
 
 HEADER = ",".join(["game_id", "offense_team", "points", *OFFENSE, *DEFENSE])
 SMITH = "Jo Smith"

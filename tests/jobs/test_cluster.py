@@ -11,9 +11,9 @@ from leagues import SEASON
 from processes import free_port, run, until, wait_for
 
 from modeling.errors import CourtspaceError
-from modeling.jobs.queue import Queue, Work
-from modeling.jobs.request import Request, plan
-from modeling.jobs.train import train, train_all
+from modeling.runs.queue import Queue, Work
+from modeling.runs.request import Request, plan
+from modeling.runs.train import train, train_all
 from modeling.store.runs import load_table
 from modeling.store.workspace import Workspace
 from modeling.training import losses

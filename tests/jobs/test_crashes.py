@@ -14,9 +14,9 @@ from feeds import as_table, random_game
 from leagues import SEASON
 from processes import command, hold_open, latest, run, until, wait_for
 
-from modeling.jobs.importing import import_paths
-from modeling.jobs.queue import Queue, Work
-from modeling.jobs.request import Request
+from modeling.runs.importing import import_paths
+from modeling.runs.queue import Queue, Work
+from modeling.runs.request import Request
 from modeling.store.runs import list_runs, load_table
 from modeling.store.workspace import Workspace
 from modeling.training import losses

@@ -8,11 +8,11 @@ import pytest
 from leagues import SEASON, spoil
 from processes import command, latest, until, wait_for
 
-from modeling import registry
 from modeling.errors import CourtspaceError
-from modeling.jobs.queue import Queue, Work
-from modeling.jobs.request import Request, estimate_seconds, is_current, plan, stale_requests
-from modeling.jobs.train import train
+from modeling.runs import registry
+from modeling.runs.queue import Queue, Work
+from modeling.runs.request import Request, estimate_seconds, is_current, plan, stale_requests
+from modeling.runs.train import train
 from modeling.store.inputs import mark_stale
 from modeling.store.runs import list_runs
 from modeling.training import losses
@@ -114,7 +114,7 @@ def test_a_jobs_size_and_the_queues_length_are_limited(workspace, monkeypatch):
     huge = {"learning_rates": [0.1 / n for n in range(1, 11)], "epochs": 500, "patience": 500}
     with pytest.raises(CourtspaceError, match="hours of work"):
         queue.submit(Work(requests=[Request("transformer", SEASON, "full", huge)]))
-    monkeypatch.setattr("modeling.jobs.queue.MOST_WAITING", 1)
+    monkeypatch.setattr("modeling.runs.queue.MOST_WAITING", 1)
     job = queue.submit(SLOW)
     with pytest.raises(CourtspaceError, match="already waiting"):
         queue.submit(Work(requests=[Request("elo", SEASON)]))

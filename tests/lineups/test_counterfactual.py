@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 from leagues import SEASON
 
-from modeling import results
+from modeling import api
+from modeling.analysis.what_ifs import counterfactual, evidence, roster_moves
+from modeling.analysis.what_ifs.counterfactual import score_lineup
+from modeling.api.lineups import Lab, find_player, load_scorer, new_lineups
 from modeling.errors import CourtspaceError
-from modeling.lineups import counterfactual, evidence, roster_moves
-from modeling.lineups.counterfactual import score_lineup
-from modeling.lineups.sample import Matchups
-from modeling.results.lineups import Lab, find_player, load_scorer, new_lineups
+from modeling.features.matchups import Matchups
 from modeling.store.runs import list_runs, load_table
 
 
 @pytest.fixture(scope="module")
 def runs(trained):
-    return results.lineup_runs(list_runs(trained), SEASON)
+    return api.lineup_runs(list_runs(trained), SEASON)
 
 
 @pytest.fixture(scope="module")

@@ -4,16 +4,16 @@ import pytest
 from leagues import FIXTURES, SEASON, fit, model_inputs, scramble_from
 from processes import ask
 
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.lineups.dynamic.average import LeagueAverage
-from modeling.lineups.dynamic.belief import Belief
-from modeling.lineups.dynamic.model import ratings_as_of
-from modeling.lineups.scorer import Z_90, Scorer
-from modeling.lineups.settings import DynamicSettings
-from modeling.results.players import ratings_on
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
+from modeling.analysis.what_ifs.scorer import Z_90, Scorer
+from modeling.api.players import ratings_on
+from modeling.models.lineups.settings import DynamicSettings
+from modeling.models.ratings.dynamic.average import LeagueAverage
+from modeling.models.ratings.dynamic.belief import Belief
+from modeling.models.ratings.dynamic.model import ratings_as_of
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.runs import load_table
 
 

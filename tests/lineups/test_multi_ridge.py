@@ -8,17 +8,17 @@ from sklearn.linear_model import Ridge as StockRidge
 from visits import headline, visit
 
 from courtspace.publish import publish
+from modeling.analysis.what_ifs.scorer import Z_90, Scorer
+from modeling.api.league import League
+from modeling.api.lineups import load_scorer
 from modeling.errors import CourtspaceError
-from modeling.interface import League
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
-from modeling.lineups.decayed import Candidate, DecayedRidge
-from modeling.lineups.multi_ridge import split_seasons
-from modeling.lineups.scorer import Z_90, Scorer
-from modeling.lineups.settings import MultiRidgeSettings
-from modeling.results.lineups import load_scorer
+from modeling.models.lineups.settings import MultiRidgeSettings
+from modeling.models.ratings.multi_ridge.decayed import Candidate, DecayedRidge
+from modeling.models.ratings.multi_ridge.model import split_seasons
+from modeling.runs.request import Request
+from modeling.runs.train import train
+from modeling.schema.tables import DEFENSE, OFFENSE, SHOOTING
 from modeling.store.workspace import PUBLISHED, Workspace
-from modeling.tables import DEFENSE, OFFENSE, SHOOTING
 
 SEARCH = {"offense_penalties": (1000, 9000), "defense_penalties": (1000, 3000, 9000), "half_lives": (100, 800)}
 

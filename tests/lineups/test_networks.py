@@ -4,8 +4,8 @@ import pytest
 import torch
 from plain_training import FORWARD
 
-from modeling.lineups.networks import NETWORKS
-from modeling.lineups.networks.batch import Lineups
+from modeling.models.lineups.networks import NETWORKS
+from modeling.models.lineups.networks.batch import Lineups
 from modeling.training.speedups import mixed_precision
 
 

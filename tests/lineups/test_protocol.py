@@ -6,10 +6,10 @@ from sklearn.linear_model import Ridge as StockRidge
 from modeling.errors import CourtspaceError
 from modeling.evaluation.interactions import detectable_sizes, power_curves
 from modeling.evaluation.splits import split_season
-from modeling.lineups.linear import LinearFit
-from modeling.lineups.regression import Ridge, additive_part
-from modeling.lineups.sample import Sample
-from modeling.tables import DEFENSE, OFFENSE
+from modeling.features.matchups import Sample
+from modeling.models.ratings.linear import LinearFit
+from modeling.models.ratings.regression import Ridge, additive_part
+from modeling.schema.tables import DEFENSE, OFFENSE
 
 MINIATURE = {"learning_rates": (3e-4, 1e-3), "weight_decays": (0,), "epochs": 2}
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from leagues import SMALL, fit, model_inputs
 
-from modeling.simulate.league import simulate_league
-from modeling.simulate.play import pair_fit
-from modeling.simulate.settings import LeagueSettings
-from modeling.tables import DEFENSE, OFFENSE
+from modeling.schema.tables import DEFENSE, OFFENSE
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.play import pair_fit
+from modeling.sources.demo.settings import LeagueSettings
 
 
 @pytest.fixture(scope="module")

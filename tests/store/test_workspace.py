@@ -9,8 +9,8 @@ from leagues import SEASON
 from processes import hold_open
 
 from modeling.errors import CourtspaceError
-from modeling.jobs.request import Request
-from modeling.jobs.train import train
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.store import schema
 from modeling.store.runs import delete_run, list_runs, load_table
 

@@ -3,13 +3,13 @@ import pytest
 import torch
 from leagues import SEASON, fit, scramble_from
 
-from modeling.registry import MODELS
-from modeling.teams.features import last_rosters, pregame_features
-from modeling.teams.network import GameNetwork, Games
-from modeling.teams.rates import game_rates
-from modeling.teams.sample import split_history
-from modeling.teams.settings import FormSettings
-from modeling.teams.transfer_network import predict_with_refits
+from modeling.analysis.transfer.network import predict_with_refits
+from modeling.evaluation.game_splits import split_history
+from modeling.features.form import last_rosters, pregame_features
+from modeling.features.team_rates import game_rates
+from modeling.models.games.networks.network import GameNetwork, Games
+from modeling.models.games.settings import FormSettings
+from modeling.runs.registry import MODELS
 
 GAME_MODELS = [name for name, model in MODELS.items() if model.family == "game"]
 

@@ -4,13 +4,13 @@ import pytest
 from leagues import SEASON, fit, model_inputs
 from scipy.stats import ortho_group
 
+from modeling.analysis.claims import Claim, structure_claims, transfer_claims
+from modeling.analysis.maps import TeamMap, join_seasons
+from modeling.analysis.transfer.curves import Transfer, brier_losses
 from modeling.evaluation.bootstrap import Interval
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
-from modeling.teams.claims import Claim, structure_claims, transfer_claims
-from modeling.teams.curves import Transfer, brier_losses
-from modeling.teams.maps import TeamMap, join_seasons
-from modeling.teams.vectors import vector_table, vectors_of
+from modeling.models.styles.vectors import vector_table, vectors_of
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 
 
 @pytest.fixture(scope="module")

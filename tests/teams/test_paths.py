@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from leagues import SEASON, fit, scramble_from
 
-from modeling.teams.paths import team_paths
-from modeling.teams.rates import game_rates
-from modeling.teams.vectors import vectors_of
+from modeling.features.team_rates import game_rates
+from modeling.models.styles.paths import team_paths
+from modeling.models.styles.vectors import vectors_of
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from modeling.teams.rates import game_rates
+from modeling.features.team_rates import game_rates
 
 
 def with_lengths(data, lengths):

@@ -5,7 +5,7 @@ import pytest
 from leagues import fit
 from scipy.spatial.distance import pdist
 
-from modeling.teams.vectors import vectors_of
+from modeling.models.styles.vectors import vectors_of
 
 
 @pytest.mark.parametrize(

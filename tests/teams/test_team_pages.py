@@ -8,12 +8,12 @@ import pytest
 from leagues import SEASON
 from visits import headline, visit
 
-from modeling.interface import League
-from modeling.simulate.league import simulate_league
-from modeling.simulate.settings import LeagueSettings
+from modeling.analysis.transfer import study as transfer
+from modeling.api.league import League
+from modeling.sources.demo.league import simulate_league
+from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.games import store_simulation
 from modeling.store.workspace import Workspace
-from modeling.teams import transfer
 
 SEASON_RATES = """
     WITH box AS (FROM team_games JOIN games USING (game_id) WHERE season = $1 AND game_type = 'regular'),

@@ -5,9 +5,9 @@ import pytest
 from leagues import SEASON, fit
 from visits import visit
 
+from modeling.api.league import League
 from modeling.errors import CourtspaceError
-from modeling.interface import League
-from modeling.lineups import fitting
+from modeling.models.lineups import fitting
 from modeling.store.runs import load_weights
 
 # Each step multiplies the weights by -99. With one step in an epoch, they overflow only after several epochs.

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from modeling.errors import CourtspaceError
-from modeling.teams.network import GameModule
+from modeling.models.games.networks.network import GameModule
 from modeling.training.batches import Batch, Loader
 from modeling.training.curves import VALIDATION_LOSS
 from modeling.training.loop import fit_quietly, make_trainer, seeded, train

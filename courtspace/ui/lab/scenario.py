@@ -1,0 +1,115 @@
+"""What the analyst has chosen at the top of the Lineup Lab, and the pickers that its questions share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from courtspace.ui.controls import choose, choose_many, choose_minutes_floor
+from courtspace.ui.page_states import LabState
+from courtspace.ui.view import View
+from courtspace.ui.widgets import Column, plain, searchable
+from modeling.analysis.what_ifs.counterfactual import check_five
+from modeling.analysis.what_ifs.scorer import LITTLE_SEEN, Centering, Scorer
+from modeling.api.lineups import Lab
+from modeling.store.runs import Run
+from modeling.store.workspace import Workspace
+
+RATING = "%+.1f"
+INTERVAL: dict[str, Column] = {"low": ("90% low", RATING), "high": ("90% high", RATING)}
+AVERAGE_OPPONENT = 0  # in a link, in place of a team's id
+
+
+def _centering(workspace: Workspace, run: Run, view: View) -> Centering:
+    return view.lab(run.season).centred(view.scorer(run)).centering
+
+
+@dataclass(frozen=True)
+class Scenario:
+    view: View
+    state: LabState
+    lab: Lab
+    runs: dict[str, Run]  # by label, the chosen one first
+    teams: pd.DataFrame
+    team: int
+
+    @property
+    def model(self) -> str:
+        return next(iter(self.runs))
+
+    def scorer(self, model: str | None = None) -> Scorer:
+        run = self.runs[model or self.model]
+        return replace(self.view.scorer(run), centering=self.view.read(_centering, run, self.view))
+
+    @cached_property
+    def everyone(self) -> list[int]:
+        """The team's players, then the league's, then those of other seasons."""
+        return list(
+            dict.fromkeys(
+                [*self.lab.roster(self.team), *self.lab.players.index.tolist(), *self.lab.names.index.tolist()]
+            )
+        )
+
+    def name(self, player: int) -> str:
+        return self.lab.names[player]
+
+    @cached_property
+    def option(self) -> Callable[[int], str]:
+        return self.view.read(_options, self.runs[self.model].season, self.view).__getitem__
+
+    def names(self, players: Sequence[int]) -> str:
+        return ", ".join(map(self.name, players))
+
+    def usual_five(self, team: int) -> list[int]:
+        return sorted(self.lab.team_fives(team).players.iloc[0].tolist(), key=self.lab.players.index.get_loc)
+
+    def choose_five(self) -> list[int]:
+        five = choose_many(self.state.five, "Lineup", self.everyone, self.usual_five(self.team), self.option, most=5)
+        check_five(five)
+        return five
+
+    def choose_opponent(self, place: DeltaGenerator | None = None) -> list[int]:
+        """The five to play against. An empty list means a league-average opponent."""
+        names = {AVERAGE_OPPONENT: "An average five"} | self.teams.name.drop(self.team).to_dict()
+        with place or st.columns(3)[0]:
+            team = choose(self.state.opponent, "Against", list(names), name=names.__getitem__)
+        if team == AVERAGE_OPPONENT:
+            return []
+        five = choose_many(
+            self.state.their_five, "Their five", self.everyone, self.usual_five(team), self.option, most=5
+        )
+        check_five(five)
+        return five
+
+    def choose_floor(self) -> int:
+        return choose_minutes_floor(
+            self.state.minutes_floor, "Minutes played, at least", self.lab.players.minutes.max() / 10
+        )
+
+    def warn_of_little_seen(self, players: Sequence[int]) -> None:
+        for player, seen in self.lab.players.possessions.reindex(players, fill_value=0).items():
+            if seen < LITTLE_SEEN:
+                played = f"played only {seen:,.0f} possessions" if seen else "did not play"
+                st.warning(
+                    plain(
+                        f"{self.name(player)} {played} that season, so his rating is mostly a guess and "
+                        "its interval is wide."
+                    )
+                )
+
+    def describe(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Rows with a `player_id` gain his name, team, role and minutes, and a mark if he is little seen."""
+        table = table.join(self.lab.players, on="player_id")
+        marks = pd.Series("Little seen", table.index).where(~(table.possessions >= LITTLE_SEEN))
+        return table.assign(
+            name=table.player_id.map(self.lab.names), team=table.team_id.map(self.teams.abbreviation), mark=marks
+        )
+
+
+def _options(workspace: Workspace, season: str, view: View) -> dict[int, str]:
+    lab = view.lab(season)
+    teams = lab.players.team_id.map(view.team_names(season).abbreviation)
+    return {player: f"{searchable(name)} ({teams.get(player, 'did not play')})" for player, name in lab.names.items()}

@@ -1,0 +1,1 @@
+"""Questions put to fitted models: what-ifs, maps, transfer curves and the power study."""

@@ -1,0 +1,182 @@
+"""Team maps: two axes that stay put, neighbours with their stability, and what the vectors hold."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modeling.features.team_rates import LABELS, TEAM_SEASON, in_sentence
+from modeling.models.styles.vectors import rotation, vectors_of, with_vectors
+
+NEIGHBOURS = 5
+CLUSTERS = 5
+TRACKS = 0.45  # the correlation from which an axis is said to track a statistic
+
+
+@dataclass(frozen=True)
+class TeamMap:
+    """`teams` has a row for each team-season with that season's own statistics; the arrays follow its order.
+
+    A season's vectors may have been learned from other seasons' games. Then `trained_on` names those, and
+    `training_profiles` has the teams' statistics in them. Whatever is said of the vectors rests on these.
+    """
+
+    teams: pd.DataFrame
+    by_seed: np.ndarray  # (seeds, rows, width), aligned
+    resampled: np.ndarray | None = None  # (draws, rows, width)
+    stored_layout: pd.DataFrame | None = None  # `layout`, from training: making it loads scikit-learn
+    training_profiles: pd.DataFrame | None = None
+    trained_on: dict[str, str] = field(default_factory=dict)  # by season
+
+    @classmethod
+    def of(cls, vectors: pd.DataFrame, profiles: pd.DataFrame, resampled: pd.DataFrame | None = None) -> "TeamMap":
+        def stack(table: pd.DataFrame, by: str) -> np.ndarray:
+            return np.stack([vectors_of(rows.sort_values(TEAM_SEASON)) for _, rows in table.groupby(by, sort=False)])
+
+        teams = vectors[TEAM_SEASON].drop_duplicates().sort_values(TEAM_SEASON).merge(profiles, "left")
+        return cls(teams, stack(vectors, "seed"), None if resampled is None else stack(resampled, "draw"))
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.by_seed[0]
+
+    @cached_property
+    def learned_from(self) -> pd.DataFrame:
+        """`teams`, with the statistics of the games that each vector was learned from."""
+        if self.training_profiles is None:
+            return self.teams
+        return self.teams[TEAM_SEASON].merge(self.training_profiles, "left")
+
+    @cached_property
+    def relative(self) -> pd.DataFrame:
+        """Each statistic of `learned_from` less its season's mean, so that eras compare."""
+        statistics = self.learned_from[list(LABELS)]
+        return statistics - statistics.groupby(self.teams.season).transform("mean")
+
+    def _relative_for(self, season: str | None) -> pd.DataFrame:
+        """The rows of `relative` that describe a season's map: its own if it names its training games, else all."""
+        return self.relative[self.teams.season == season] if season in self.trained_on else self.relative
+
+    def correlations(self, values: np.ndarray, season: str | None = None) -> pd.Series:
+        """Of a value for each row with each statistic, strongest first."""
+        relative = self._relative_for(season)
+        varied = relative.loc[:, relative.std() > 0]
+        if not np.std(values):
+            return pd.Series(dtype=float)
+        return varied.corrwith(pd.Series(values)).sort_values(key=np.abs, ascending=False)
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        """The first two principal components, (width, 2), each signed to rise with what it tracks most."""
+        components = np.linalg.svd(self.vectors - self.vectors.mean(0), full_matrices=False)[2]
+        components = np.pad(components, ((0, 1), (0, 0)))[:2]
+        return np.stack([axis * self._sign(self.vectors @ axis) for axis in components], 1)
+
+    def _sign(self, values: np.ndarray) -> float:
+        tracked = self.correlations(values)
+        return -1.0 if len(tracked) and tracked.iloc[0] < 0 else 1.0
+
+    @cached_property
+    def layout(self) -> pd.DataFrame:
+        """Each row's t-SNE position `x` and `y`, and its k-means `group`."""
+        if self.stored_layout is not None:
+            return self.stored_layout
+        from sklearn.cluster import KMeans
+        from sklearn.manifold import TSNE
+
+        start = self.positions("PCA")
+        model = TSNE(perplexity=min(30, (len(start) - 1) / 3), init=start / (start.std() or 1) * 1e-4, max_iter=500)
+        placed = model.fit_transform(self.vectors)
+        placed = placed - placed.mean(0)
+        groups = KMeans(min(CLUSTERS, len(start) // 2), n_init=5, random_state=0).fit_predict(self.vectors)
+        return pd.DataFrame(placed @ rotation(placed, start), columns=["x", "y"]).assign(group=groups)
+
+    def positions(self, method: str = "PCA") -> np.ndarray:
+        """(rows, 2), by PCA or t-SNE. All seasons are placed together, so none jumps against the next."""
+        return self.vectors @ self.axes if method == "PCA" else self.layout[["x", "y"]].to_numpy()
+
+    def axis_labels(self, method: str = "PCA", season: str | None = None) -> tuple[str, str]:
+        """What each axis tracks, and in which games if they are not the season's own."""
+
+        def label(values: np.ndarray) -> str:
+            tracked = self.correlations(values, season)
+            strong = tracked[tracked.abs() >= TRACKS].head(2)
+            text = ", ".join(f"{LABELS[name]} (r = {r:+.2f})" for name, r in strong.items())
+            text = text or "Tracks no statistic closely"
+            return f"In {self.trained_on[season]}: {text}" if season in self.trained_on else text
+
+        x, y = self.positions(method).T
+        return label(x), label(y)
+
+    def profile(self, row: int) -> pd.DataFrame:
+        """A team's statistics in its season, each with its distance `z` from the league in standard deviations."""
+        league = self.teams.loc[self.teams.season == self.teams.season[row], list(LABELS)]
+        own = league.loc[row]
+        z = (own - league.mean()) / league.std()
+        return pd.DataFrame({"statistic": pd.Series(LABELS), "value": own, "z": z})
+
+    def explained(self) -> np.ndarray:
+        """The share of the vectors' variance along each of the two axes."""
+        return (self.vectors @ self.axes).var(0) / self.vectors.var(0).sum()
+
+    def clusters(self, season: str | None = None) -> pd.Series:
+        """k-means groups of team-seasons, each named by the two statistics that set it apart most."""
+        relative, names = self._relative_for(season), {}
+        groups = self.layout.group[relative.index]
+        for group, means in (relative / relative.std()).groupby(groups).mean().iterrows():
+            marks = means.dropna().sort_values(key=np.abs, ascending=False).head(2)
+            words = [f"{'high' if z > 0 else 'low'} {in_sentence(name)}" for name, z in marks.items()]
+            names[group] = f"{group + 1}: {', '.join(words)}"
+        return groups.map(names)
+
+    def neighbours(self, row: int, same_season: bool) -> pd.DataFrame:
+        """The nearest teams, with the share of seeds and of resampled seasons that also count each as near."""
+        others = (self.teams.season == self.teams.season[row]).to_numpy() == same_season
+        others[row] = False
+        candidates = np.flatnonzero(others)
+
+        def nearest(versions: np.ndarray) -> np.ndarray:
+            distances = np.linalg.norm(versions[:, candidates] - versions[:, [row]], axis=2)
+            return candidates[distances.argsort(1)[:, :NEIGHBOURS]]
+
+        found = nearest(self.by_seed)[0]
+
+        def agreement(versions: np.ndarray | None) -> np.ndarray | float:
+            if versions is None or len(versions) < 2:
+                return np.nan
+            return (nearest(versions)[:, :, None] == found).any(1).mean(0)
+
+        distance = np.linalg.norm(self.vectors[found] - self.vectors[row], axis=1)
+        stability = {"seeds": agreement(self.by_seed), "resamples": agreement(self.resampled)}
+        return self.teams.loc[found, TEAM_SEASON].assign(distance=distance, **stability)
+
+    def agreement(self, first: np.ndarray, second: np.ndarray) -> float:
+        """The mean share of a team's five nearest in its season that two sets of vectors have in common."""
+        shared = []
+        for rows in self.teams.groupby("season").indices.values():
+            distances = (np.linalg.norm(v[rows, None] - v[rows], axis=2) for v in (first, second))
+            ours, theirs = (matrix.argsort(1)[:, 1 : NEIGHBOURS + 1] for matrix in distances)
+            shared += list((ours[:, :, None] == theirs[:, None]).any(2).mean(1))
+        return float(np.mean(shared))
+
+
+def join_seasons(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Separately trained seasons' `team_vectors` in one space: each is rotated onto the one after it.
+
+    Seasons of another width than the last are left out, and so are seeds that some season lacks.
+    """
+    tables = sorted(tables, key=lambda table: table.season.iloc[0], reverse=True)
+    tables = [table for table in tables if table.shape[1] == tables[0].shape[1]]
+    seeds = min(table.seed.nunique() for table in tables)
+    joined: list[pd.DataFrame] = []
+    for table in tables:
+        table = table.assign(seed=pd.factorize(table.seed)[0]).query(f"seed < {seeds}").reset_index(drop=True)
+        if joined:
+            ours, later = (t[t.seed == 0].set_index("team_id") for t in (table, joined[-1]))
+            ours, later = ours.align(later, join="inner", axis=0)
+            table = with_vectors(
+                table[[*TEAM_SEASON, "seed"]], vectors_of(table) @ rotation(vectors_of(ours), vectors_of(later))
+            )
+        joined.append(table)
+    return pd.concat(joined, ignore_index=True)

@@ -1,0 +1,1 @@
+"""How large lineup interactions must be before a network finds them."""

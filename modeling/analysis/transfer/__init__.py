@@ -1,0 +1,1 @@
+"""How much last season helps, and for how long."""

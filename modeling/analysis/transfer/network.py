@@ -1,0 +1,142 @@
+"""One seed's walk through a season: the teams' vectors are refitted as games arrive, under a frozen network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from modeling.analysis.transfer.study import SEASON_STEP, Walk
+from modeling.models.games.networks.network import INITIAL_STD, GameNetwork, Games, train_network
+from modeling.models.games.settings import TransferSettings
+from modeling.training.batches import Batch, Repeat
+from modeling.training.curves import require_finite
+from modeling.training.loop import seeded, train
+from modeling.training.module import TrainingModule
+from modeling.training.speedups import lookup
+
+SHRINK_FACTORS = np.linspace(0, 1, 11)
+USUAL_SHRINK = 0.6  # For when only one earlier season is loaded, so that no factor can be chosen.
+REFIT_STEPS = 30
+REFIT_LEARNING_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class RefitGames(Batch):
+    """In each row, a game and the refit that learns from it or predicts it."""
+
+    refit: Tensor  # (rows,) the refit's number
+    teams: Tensor  # (rows, 2) the home and away teams' numbers
+    features: Tensor  # (rows, features)
+    home_won: Tensor  # (rows,)
+
+
+class RefitModule(TrainingModule):
+    """Minimize the log loss of the games so far, plus a Gaussian pull of each team's vector toward its start.
+
+    Every arm and refit has vectors of its own, so all train at once and none sees another's games. The length of
+    the fit is fixed, and there is no validation: the games that come next are the test.
+
+    Args:
+        network: Trained on earlier seasons. It is frozen here.
+        starts: Where each arm's vectors start, shaped (arms, teams, width).
+        prior_std: The standard deviation of the pull.
+        refits: The number of refits in the season.
+    """
+
+    def __init__(self, network: GameNetwork, starts: Tensor, prior_std: float, refits: int) -> None:
+        super().__init__()
+        arms, teams, width = starts.shape
+        self.network = network.requires_grad_(False).eval()
+        self.starts = starts
+        self.prior_std = prior_std
+        self.moves = nn.Parameter(torch.zeros(arms, refits, teams, width))  # in prior standard deviations
+
+    def forward(self, games: RefitGames) -> Tensor:
+        """Each arm's log odds of a home win: (arms, rows)."""
+        arms, refits, teams, width = self.moves.shape
+        vectors = self.starts[:, None] + self.prior_std * self.moves  # (arms, refits, teams, width)
+        vector_numbers = torch.arange(arms * refits * teams).view(arms, refits, teams)
+        playing = vector_numbers[:, games.refit[:, None], games.teams]  # (arms, rows, 2)
+        sides = lookup(vectors.view(-1, width), playing.flatten(0, 1))  # (arms * rows, 2, width)
+        return self.network.from_vectors(sides, games.features.repeat(arms, 1)).view(arms, -1)
+
+    def training_step(self, games: RefitGames) -> Tensor:
+        logits = self(games)
+        home_won = games.home_won.expand_as(logits)
+        log_loss = functional.binary_cross_entropy_with_logits(logits, home_won, reduction="sum")
+        return log_loss + self.moves.square().sum() / 2
+
+    def configure_optimizers(self) -> torch.optim.Optimizer:
+        return torch.optim.Adam([self.moves], REFIT_LEARNING_RATE, fused=True)
+
+
+def walk_season(walk: Walk, settings: TransferSettings, seed: int) -> tuple[np.ndarray, float]:
+    """Each arm's chances for the season's games, shaped (arms, games), and the shrinking factor. A worker runs this."""
+    with seeded(seed, settings.device):
+        network, _ = train_network(walk.data, settings, settings.width, seed)
+        network.cpu().requires_grad_(False)
+        assert network.teams is not None
+        learned = network.teams  # (earlier team-seasons, width)
+        shrink = _choose_shrink(network, learned, walk)
+
+        season = walk.data.split.test
+        team_seasons, teams = np.unique(walk.keys[season], return_inverse=True)
+        warm = _last_seasons_vectors(learned, walk, team_seasons)
+        # A draw for every possible team keeps one team's start from depending on which others will play.
+        cold = INITIAL_STD * torch.randn(SEASON_STEP, settings.width)[team_seasons % SEASON_STEP]
+        starts = torch.stack([cold, warm, shrink * warm])  # in the order of `ARMS`
+
+        games = Games.of(walk.data, season)
+        return predict_with_refits(network, starts, _largest_std(learned), games, teams, walk.known), shrink
+
+
+def predict_with_refits(
+    network: GameNetwork, starts: Tensor, prior_std: float, games: Games, teams: np.ndarray, games_seen: np.ndarray
+) -> np.ndarray:
+    """Each arm's chances (arms, games), each from the latest refit before its game.
+
+    Args:
+        network, starts, prior_std: As for `RefitModule`.
+        games: The season's games, in order.
+        teams: Their teams' rows in `starts`, shaped (games, 2).
+        games_seen: For each game, how many of the season's first games its refit learns from.
+    """
+    refit_sizes, latest_refit = np.unique(games_seen, return_inverse=True)
+    game_numbers = np.arange(len(games))
+
+    def pair(refit: np.ndarray, game: np.ndarray) -> RefitGames:
+        return RefitGames(torch.tensor(refit), torch.tensor(teams[game]), games.features[game], games.home_won[game])
+
+    module = RefitModule(network, starts, prior_std, len(refit_sizes))
+    learns_from = game_numbers < refit_sizes[:, None]  # (refits, games)
+    if learns_from.any():
+        train(module, Repeat(pair(*np.nonzero(learns_from)), REFIT_STEPS), epochs=1)
+    return require_finite(module(pair(latest_refit, game_numbers)).sigmoid().detach().numpy())
+
+
+def _last_seasons_vectors(learned: Tensor, walk: Walk, team_seasons: np.ndarray) -> Tensor:
+    """The same teams' vectors a season before, shaped (..., width). A new team's is zero."""
+    is_last_season = team_seasons[..., None] - SEASON_STEP == walk.data.known
+    return torch.tensor(is_last_season, dtype=torch.float32) @ learned
+
+
+def _choose_shrink(network: GameNetwork, learned: Tensor, walk: Walk) -> float:
+    """The factor on last season's vectors that best predicted the first games of earlier seasons."""
+    if not walk.early.any():
+        return USUAL_SHRINK
+    games = Games.of(walk.data, walk.early)
+    sides = _last_seasons_vectors(learned, walk, walk.keys[walk.early])  # (games, 2, width)
+
+    def log_loss(factor: float) -> float:
+        logits = network.from_vectors(factor * sides, games.features)
+        return functional.binary_cross_entropy_with_logits(logits, games.home_won).item()
+
+    return float(min(SHRINK_FACTORS, key=log_loss))
+
+
+def _largest_std(vectors: Tensor) -> float:
+    """The standard deviation of the vectors along their first principal component."""
+    centered = vectors - vectors.mean(0)
+    return torch.linalg.matrix_norm(centered, 2).item() / len(vectors) ** 0.5

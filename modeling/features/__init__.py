@@ -1,0 +1,1 @@
+"""What models learn from: matchups, team rates and form, and players' profiles."""

@@ -1,1 +1,0 @@
-"""Game forecasts from player ratings, and the betting lines that they are held against."""

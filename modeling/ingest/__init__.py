@@ -1,1 +1,0 @@
-"""Outside files become the public tables."""

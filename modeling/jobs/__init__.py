@@ -1,1 +1,0 @@
-"""Requests to train, and the queue that carries them out."""

@@ -1,1 +1,0 @@
-"""The possession sample, lineup models and counterfactuals."""

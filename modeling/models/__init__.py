@@ -1,0 +1,1 @@
+"""Every model, each with its settings and its spec."""

@@ -1,0 +1,1 @@
+"""Game models without a network or player ratings."""

@@ -1,0 +1,1 @@
+"""Game forecasts from player ratings and expected minutes."""

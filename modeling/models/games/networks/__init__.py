@@ -1,0 +1,1 @@
+"""Networks that predict a game from the two teams and their form."""

@@ -1,0 +1,1 @@
+"""Networks over the ten players of a possession."""

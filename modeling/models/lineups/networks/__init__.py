@@ -1,0 +1,52 @@
+"""The lineup networks. Each is built for a number of players, and maps `Lineups` to a `Prediction`."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import nn
+
+from modeling.features.matchups import Vocabulary
+from modeling.models.lineups.networks.additive import Additive
+from modeling.models.lineups.networks.batch import Lineups, Prediction
+from modeling.models.lineups.networks.deep_sets import DeepSets
+from modeling.models.lineups.networks.profile_sets import ProfileSets
+from modeling.models.lineups.networks.transformer import PooledTransformer, StateTransformer
+from modeling.training.checkpoints import export_weights, import_weights
+from modeling.training.task import Arrays
+
+NETWORKS: dict[str, Callable[[int], nn.Module]] = {
+    "additive": Additive,
+    "deep-sets": DeepSets,
+    "transformer": StateTransformer,
+    "transformer-pooled": PooledTransformer,
+    "profile-sets": ProfileSets,
+}
+CHUNK_ROWS = 1024  # The rows that are predicted at a time.
+
+
+@torch.no_grad()
+def predict(network: nn.Module, lineups: Lineups) -> Prediction:
+    """A trained network's prediction for any number of rows, on the device that the rows are on."""
+    if len(lineups) == 0:
+        return Prediction.of_residual(torch.zeros(0))
+    device = next(network.parameters()).device
+    chunks = [network(chunk) for chunk in lineups.to(device).split(math.ceil(len(lineups) / CHUNK_ROWS))]
+    return Prediction(
+        additive=torch.cat([chunk.additive for chunk in chunks]).to(lineups.offense.device),
+        residual=torch.cat([chunk.residual for chunk in chunks]).to(lineups.offense.device),
+    )
+
+
+def save_network(network: nn.Module, known: Vocabulary) -> Arrays:
+    """The arrays to store: the network's weights, and the ids of the players that it knows."""
+    return export_weights(network) | {"player_ids": known.ids}
+
+
+def load_network(name: str, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
+    """The network and its players, from what `save_network` gave."""
+    weights = dict(arrays)
+    known = Vocabulary(weights.pop("player_ids"))
+    network = NETWORKS[name](len(known))
+    import_weights(network, weights)
+    return network.eval(), known

@@ -1,0 +1,1 @@
+"""Models that are linear in the players, and so rate each of them."""

@@ -1,0 +1,1 @@
+"""Adjusted plus-minus at both ends over several seasons."""

@@ -1,0 +1,1 @@
+"""Adjusted plus-minus on one season: `mean`, `ridge` and `prior-ridge`."""

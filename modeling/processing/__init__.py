@@ -1,0 +1,1 @@
+"""From a game's plays to its lineups, possessions and box scores."""

@@ -1,0 +1,34 @@
+"""How much of each season is loaded."""
+
+import pandas as pd
+
+from modeling.runs.registry import Model
+from modeling.schema.seasons import shift_season
+from modeling.store import league
+from modeling.store.workspace import Workspace
+
+NEEDS = {"team_games": "with_boxes", "possessions": "with_lineups", "player_games": "with_players"}
+
+
+def coverage(workspace: Workspace) -> pd.DataFrame:
+    """`league.seasons`, with the regular-season games `expected`: for a running season, those before its latest."""
+    from modeling.sources.nba import expected_games  # nba_api's lists of players are slow to load
+
+    seasons, schedule, held = league.seasons(workspace), league.schedule(workspace), workspace.league()
+    expected = seasons.season.map(lambda season: expected_games(held, season)).astype(float)
+    listed = schedule[schedule.game_type == "regular"].merge(seasons[["season", "last_date"]])
+    due = (listed.played | (listed.game_date < listed.last_date)).groupby(listed.season).agg(["sum", "size"])
+    running = due[due["sum"] < due["size"]]
+    expected = seasons.season.map(running["sum"]).astype(float).fillna(expected)
+    to_come = seasons.season.map(running["size"] - running["sum"]).astype(float)
+    return seasons.assign(expected=expected, missing=(expected - seasons.regular).clip(lower=0), to_come=to_come)
+
+
+def is_served(model: Model, season: str, seasons: pd.DataFrame) -> bool:
+    """Whether, going by `league.seasons`, the data that a model reads is there."""
+    counts = seasons.set_index("season")[list(NEEDS.values())]
+    columns = [
+        NEEDS[name] for name in model.reads if name in NEEDS and (model.family != "study" or name == "team_games")
+    ]
+    wanted = [shift_season(season, -back) for back in range(1 + model.needs_last_season)]
+    return set(wanted) <= set(counts.index) and bool(counts.loc[wanted, columns].all(axis=None))

@@ -1,0 +1,1 @@
+"""The league's tables and seasons, as every other package names them."""

@@ -1,1 +1,0 @@
-"""Pre-game features, game models, team maps and transfer curves."""
