@@ -13,6 +13,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 wheel: install
 	PYTHONPATH=tests $(BIN)/python .ci/check_wheel.py

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from modeling.evaluation.game_splits import GameSplit
 from modeling.models.games.networks.model import GameData
 from modeling.models.games.networks.network import fit_seed
-from modeling.models.games.settings import GameNetworkSettings
+from modeling.models.games.networks.spec import GameNetworkSettings
 
 TEAMS, GAMES, SEASONS, SEEDS = 30, 1230, 5, 6
 NOISE = 13.0  # of a game's margin, in points

@@ -13,7 +13,8 @@ from plain_training import LOADERS, epoch_seconds, least_epochs, scored_possessi
 from timing import COURTSPACE, time_command, untrained_copy
 
 from modeling.models.ratings.ridge.model import fit_ridge
-from modeling.runs.registry import LINEUPS, MODELS
+from modeling.runs.registry import MODELS
+from modeling.schema.league_data import LINEUPS
 from modeling.store import inputs
 from modeling.store.workspace import Workspace
 from modeling.training.task import Task

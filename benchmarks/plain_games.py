@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional
 
 from modeling.models.games.networks.model import GameData
-from modeling.models.games.settings import GameNetworkSettings
+from modeling.models.games.networks.spec import GameNetworkSettings
 
 
 def plain_body(inputs: int) -> nn.Sequential:

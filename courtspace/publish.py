@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from courtspace.location import PACKAGE, SITE
 from modeling.api import current_runs
-from modeling.errors import CourtspaceError
+from modeling.errors import CourtspaceError, disk_errors
 from modeling.store.runs import Run, find_run, list_runs
 from modeling.store.snapshot import copy_compact
-from modeling.store.workspace import PUBLISHED, ROOT, Workspace, disk_errors
+from modeling.store.workspace import PUBLISHED, ROOT, Workspace
 
 CPU_TORCH = "# PyPI's torch for Linux brings 4 GB of CUDA.\n--extra-index-url https://download.pytorch.org/whl/cpu\n"
 RECEIPT = ".published"  # the digest of the workspace that was written

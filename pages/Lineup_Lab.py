@@ -30,7 +30,7 @@ def show(view: View, state: LabState) -> None:
     runs = api.lineup_runs(view.runs, season)
     if not runs:
         why = f"No lineup model is up to date for {season}."
-        model = api.DEFAULT_MODEL if view.seasons.set_index("season").with_players[season] else "ridge"
+        model = api.default_models("lineup")[0] if view.seasons.set_index("season").with_players[season] else "ridge"
         view.offer(why, f"Train {model}", [Request(model, season)])
         return
     view.hold(runs.values())

@@ -105,9 +105,9 @@ def offer_what_is_missing(view: View, season: str, runs: tuple[Run, ...]) -> Non
     if not view.seasons.set_index("season").with_players[season]:
         if not runs:
             view.offer(f"No lineup model is trained for {season}.", "Train ridge", [Request("ridge", season)])
-    elif all(run.model != api.DEFAULT_MODEL for run in runs):
+    elif all(run.model != api.default_models("lineup")[0] for run in runs):
         why = f"Offense, defense and paths over time come from dynamic, which is not trained for {season}."
-        view.offer(why, "Train dynamic", [Request(api.DEFAULT_MODEL, season)])
+        view.offer(why, "Train dynamic", [Request(api.default_models("lineup")[0], season)])
 
 
 def show(view: View, state: PlayersState) -> None:

@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
+from modeling.runs.train import carry_out
+from modeling.schema.league_data import LeagueData
 from modeling.schema.tables import DEFENSE, OFFENSE
 from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.inputs import mark_stale
-from modeling.training.task import Task
-from modeling.training.workers import resolve
 
 SEASON = "2024-25"
 SMALL = LeagueSettings(teams=10, seasons=3, games=40, period_minutes=10, trades=2)
@@ -43,14 +45,18 @@ def model_inputs(league):
     """Tables as the store hands them to models."""
     games = league["games"].sort_values(["game_date", "game_id"], ignore_index=True)
     per_game = ("possessions", "team_games", "player_games")
-    return {"games": games, "lineup_games": games} | {
-        name: games[["season", "game_id"]].merge(league[name]) for name in per_game
-    }
+    tables = {name: games[["season", "game_id"]].merge(league[name]) for name in per_game}
+    return LeagueData({"games": games, "lineup_games": games, **tables})
 
 
 def fit(model, data, preset="quick", season=SEASON, **changes):
-    entry = MODELS[model]
-    return resolve(entry.fit)(Task(data, season, entry.settings(preset, changes)))
+    """What a run would store, without a workspace."""
+    return _carry_out(Request(model, season, preset, changes), data)
+
+
+def _carry_out(request, data):
+    bases = {base.model: model_class(base.model)(base.settings).load(_carry_out(base, data)) for base in request.bases}
+    return carry_out(request, data, bases)
 
 
 def scramble_from(data, date, known=LINEUPS_AND_STARTERS):
@@ -58,17 +64,17 @@ def scramble_from(data, date, known=LINEUPS_AND_STARTERS):
 
     Rows give things away too. So those games lose their bench players, and some possessions unless these are known.
     """
-    games = data["games"]
+    games = data.games
     late_games = games.game_id[games.game_date >= date]
     scrambled = {}
-    for name, table in data.items():
+    for name, table in data.tables.items():
         rng, table = np.random.default_rng(1), table.copy()
         late = table.game_id.isin(late_games)
         hidden = late & _hidden_rows(name, table, known)
         for column in table.columns.difference(known.get(name, {"season", "game_id"})):
             table.loc[late, column] = _other_values(table.loc[late, column], rng)
         scrambled[name] = table[~hidden].reset_index(drop=True)
-    return scrambled
+    return LeagueData(scrambled)
 
 
 def _hidden_rows(name, table, known):

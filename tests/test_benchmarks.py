@@ -30,7 +30,7 @@ def test_the_holdout_and_playoffs_have_no_part_in_choosing_settings(workspace, d
             day = games.game_date[stage.test].min()
             db.execute(f"UPDATE possessions SET offense_points = offense[1] % 4 WHERE game_id IN ({late})", [day])
 
-    games = data["games"].query("season == @FIRST_SEASON")
+    games = data.games.query("season == @FIRST_SEASON")
     splits, before = split_season(games, SEASON), table()
     assert f"| multi-ridge | {FIRST_SEASON} | half_lives | 400 |" in before
     spoil_from(splits.holdout)

@@ -6,6 +6,7 @@ from leagues import FIXTURES, LINEUPS, SEASON, STARTERS, fit, may_know, scramble
 
 from modeling.evaluation.splits import split_season
 from modeling.runs.registry import MODELS
+from modeling.schema.league_data import LeagueData
 from modeling.store import inputs
 
 LINEUP_MODELS = [name for name, model in MODELS.items() if model.family == "lineup"]
@@ -22,21 +23,25 @@ ROUNDING = 1e-6  # other rows in a batch can change the order of a sum
 
 @pytest.fixture(scope="module")
 def games(data):
-    return data["games"].query("season == @SEASON")
+    return data.games.query("season == @SEASON")
 
 
 @pytest.mark.parametrize("known", [FIXTURES, LINEUPS, STARTERS], ids=["fixtures", "lineups", "starters"])
 def test_every_column_that_the_store_gives_to_models_is_known_or_scrambled(workspace, data, games, known):
     with workspace.read() as db:
         stored = inputs.load(db, inputs.Inputs(tuple(inputs.INPUTS), SEASON, SEASON))
-    with_new_column = {name: table.assign(added_later=1.5) for name, table in data.items()}
+    with_new_column = LeagueData({name: table.assign(added_later=1.5) for name, table in data.tables.items()})
     scrambled = scramble_from(with_new_column, games.game_date.min(), known)
-    for name, table in stored.items():
-        before, after = (tables[name].query("season == @SEASON") for tables in (with_new_column, scrambled))
+    for name, table in stored.tables.items():
+        before, after = (tables.tables[name].query("season == @SEASON") for tables in (with_new_column, scrambled))
         for column in {*table.columns, "added_later"} - known[name]:
             was, now = (rows[column].value_counts(normalize=True).sort_index() for rows in (before, after))
             assert not was.equals(now), (name, column)
-        assert scrambled[name].query("season < @SEASON").equals(with_new_column[name].query("season < @SEASON"))
+        assert (
+            scrambled.tables[name]
+            .query("season < @SEASON")
+            .equals(with_new_column.tables[name].query("season < @SEASON"))
+        )
 
 
 @pytest.mark.parametrize("model", LINEUP_MODELS)

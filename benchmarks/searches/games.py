@@ -13,8 +13,8 @@ from modeling.models.ratings.dynamic.model import walk_filter
 from modeling.models.ratings.dynamic.timeline import Timeline
 from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
+from modeling.training.imports import resolve
 from modeling.training.task import Task
-from modeling.training.workers import resolve
 from searches.sweep import Finding, Named, Sweep, load, vague
 
 FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast.model"
@@ -23,7 +23,7 @@ FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast.m
 def search_by_refitting(
     model: str, others: dict, constants: dict, workspace: Workspace, seasons: Sequence[str]
 ) -> Iterator[Finding]:
-    fit = resolve(MODELS[model].fit)
+    fit = resolve(MODELS[model].model)
     data = {season: load(workspace, model, season, season) for season in seasons}
 
     def score(settings) -> pd.DataFrame:

@@ -18,8 +18,8 @@ from modeling.models.ratings.multi_ridge.decayed import DecayedRidge
 from modeling.models.ratings.ridge.model import fit_base, last_season
 from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
+from modeling.training.imports import resolve
 from modeling.training.task import Task
-from modeling.training.workers import resolve
 from searches.sweep import Finding, Named, Sweep, load, vague
 
 FILTER_STEP = 14  # days; one walk at this pace serves every season's folds
@@ -141,7 +141,7 @@ def search_network(model: str, workspace: Workspace, seasons: Sequence[str]) -> 
     settings = entry.settings("full", grid | {"epochs": epochs, "patience": epochs, "seeds": quick.seeds})
     curves = []
     for season in seasons:
-        tables = resolve(entry.fit)(Task(load(workspace, model, season, season), season, settings)).tables
+        tables = resolve(entry.model)(Task(load(workspace, model, season, season), season, settings)).tables
         sizes = tables["trials"].groupby("fold").possessions.first()
         curves.append(tables["curves"].join(sizes, on="stage", how="inner"))
     trials = pd.concat(curves).eval("squared_error = validation_loss * possessions")

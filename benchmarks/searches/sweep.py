@@ -10,10 +10,10 @@ import pandas as pd
 from modeling.evaluation.leaderboard import gain, ranking_metric
 from modeling.runs.registry import MODELS
 from modeling.schema.seasons import shift_season
+from modeling.schema.settings import Settings
 from modeling.schema.tables import Tables
 from modeling.store import inputs
 from modeling.store.workspace import Workspace
-from modeling.training.task import Settings
 
 
 @dataclass(frozen=True)

@@ -18,15 +18,15 @@ MOST_LISTED = 20
 
 def demo(db: Db = None, as_json: Json = False) -> None:
     """Simulate the demo league and train its models."""
-    from modeling.runs.demo import MODELS, build_demo
+    from modeling.runs.demo import build_demo, demo_models
 
     workspace = Workspace(db) if db else Workspace().demo
     with progress_bar() as progress:
         build_demo(workspace, progress)
     if as_json:
-        print_json({"workspace": workspace.path, "models": MODELS})
+        print_json({"workspace": workspace.path, "models": demo_models()})
     else:
-        print(f"The demo league is in {workspace.path}, with {len(MODELS)} models trained.")
+        print(f"The demo league is in {workspace.path}, with {len(demo_models())} models trained.")
 
 
 def fetch(

@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import partial
 
 from courtspace.access import editors_only
-from modeling.errors import CourtspaceError
+from modeling.errors import CourtspaceError, disk_errors
 from modeling.runs import catalogue
 from modeling.runs.queue import Queue, Work
 from modeling.store import imports, runs
 from modeling.store.imports import ImportReport
-from modeling.store.workspace import Workspace, disk_errors
+from modeling.store.workspace import Workspace
 
 WORKSPACE_NAME = r"\w[\w -]{0,59}"
 UPLOAD_SECONDS = 86_400  # for which files that were never imported are kept

@@ -18,7 +18,7 @@ from courtspace.ui.widgets import errors_shown, plain
 from modeling import api
 from modeling.analysis.what_ifs.scorer import Scorer
 from modeling.api.lineups import Lab, load_scorer
-from modeling.runs.catalogue import FIRST_MODELS
+from modeling.runs.catalogue import first_models
 from modeling.runs.coverage import is_served
 from modeling.runs.demo import demo_requests
 from modeling.runs.queue import Job, Queue, Work
@@ -187,7 +187,7 @@ def _covers(job: Job, requests: list[Request]) -> bool:
     elif job.first_models is not None:
         asked = job.first_models
     elif job.work.fetch and job.active:  # it does not know yet which seasons will arrive
-        asked = [Request(model, season) for model in FIRST_MODELS for season in job.work.fetch]
+        asked = [Request(model, season) for model in first_models() for season in job.work.fetch]
     else:
         asked = job.work.requests
     return all(request in asked for request in requests)

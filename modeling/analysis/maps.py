@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from modeling.features.team_rates import LABELS, TEAM_SEASON, in_sentence
+from modeling.models.styles.layout import lay_out
 from modeling.models.styles.vectors import rotation, vectors_of, with_vectors
 
 NEIGHBOURS = 5
-CLUSTERS = 5
 TRACKS = 0.45  # the correlation from which an axis is said to track a statistic
 
 
@@ -80,17 +80,10 @@ class TeamMap:
     @cached_property
     def layout(self) -> pd.DataFrame:
         """Each row's t-SNE position `x` and `y`, and its k-means `group`."""
-        if self.stored_layout is not None:
-            return self.stored_layout
-        from sklearn.cluster import KMeans
-        from sklearn.manifold import TSNE
-
-        start = self.positions("PCA")
-        model = TSNE(perplexity=min(30, (len(start) - 1) / 3), init=start / (start.std() or 1) * 1e-4, max_iter=500)
-        placed = model.fit_transform(self.vectors)
-        placed = placed - placed.mean(0)
-        groups = KMeans(min(CLUSTERS, len(start) // 2), n_init=5, random_state=0).fit_predict(self.vectors)
-        return pd.DataFrame(placed @ rotation(placed, start), columns=["x", "y"]).assign(group=groups)
+        layout = lay_out(self.vectors) if self.stored_layout is None else self.stored_layout
+        placed = layout[["x", "y"]].to_numpy()
+        x, y = (placed @ rotation(placed, self.positions("PCA"))).T  # it faces as the PCA map does
+        return layout.assign(x=x, y=y)
 
     def positions(self, method: str = "PCA") -> np.ndarray:
         """(rows, 2), by PCA or t-SNE. All seasons are placed together, so none jumps against the next."""

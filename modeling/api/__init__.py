@@ -13,9 +13,9 @@ from modeling.api.teams import (
     width_sweep,
 )
 from modeling.runs.catalogue import (
-    DEFAULT_MODEL,
     by_season,
     current_runs,
+    default_models,
     default_run,
     label,
     outdated_runs,
@@ -25,12 +25,12 @@ from modeling.runs.catalogue import (
 
 __all__ = [
     "COHORTS",
-    "DEFAULT_MODEL",
     "Lab",
     "by_season",
     "common_scores",
     "compare",
     "current_runs",
+    "default_models",
     "default_run",
     "embedding_map",
     "embedding_verdicts",

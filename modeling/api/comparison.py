@@ -10,17 +10,15 @@ import pandas as pd
 from modeling.analysis.markets import OUTSIDE_LABELS, implied_probability
 from modeling.errors import CourtspaceError
 from modeling.evaluation.calibration import calibration_slope
-from modeling.evaluation.interactions import COUNTERPARTS, gains
+from modeling.evaluation.interactions import gains
 from modeling.evaluation.leaderboard import canonical, in_common, leaderboard
 from modeling.runs.catalogue import current_runs, label
-from modeling.runs.registry import MODELS
+from modeling.runs.registry import MODELS, in_order_of
 from modeling.store import league
 from modeling.store.runs import Run, list_runs, load_table
 from modeling.store.workspace import Workspace
 
 COHORTS = {"lineup": ("holdout", "playoffs", "preseason"), "game": ("regular", "playoffs")}
-# The simple model that the others must beat: the first of these that has been trained.
-REFERENCES = {"lineup": ("ridge", "additive", "mean"), "game": ("elo", "logistic", "one-hot", "home-rate")}
 GROUPINGS = ("month", "team", "matchup")
 WIDE = 0.9  # an outside source that covers this share of the games joins the leaderboard unasked
 
@@ -73,7 +71,7 @@ def compare(
     if reference not in scores:
         simple = [
             name
-            for model in REFERENCES[family]
+            for model in in_order_of(lambda spec: spec.reference_rank, family)
             for name, run in latest.items()
             if run.model == model and name in scores
         ]
@@ -127,9 +125,9 @@ def interaction_gains(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFra
     scores = {model: by_label[name] for model, name in best.items() if name in by_label}
     rows = [
         (network, against, interval.value, interval.low, interval.high)
-        for network, counterpart in COUNTERPARTS.items()
-        if network in scores
-        for against, interval in gains(scores[network], scores.get(counterpart)).items()
+        for network, spec in MODELS.items()
+        if spec.counterpart and network in scores
+        for against, interval in gains(scores[network], scores.get(spec.counterpart.name)).items()
     ]
     return pd.DataFrame(rows, columns=["network", "against", "value", "low", "high"])
 

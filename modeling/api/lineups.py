@@ -10,7 +10,7 @@ import pandas as pd
 
 from modeling.analysis.what_ifs import counterfactual
 from modeling.analysis.what_ifs.roles import Roles
-from modeling.analysis.what_ifs.roster_moves import League
+from modeling.analysis.what_ifs.roster_moves import SeasonShape
 from modeling.analysis.what_ifs.scorer import Scorer
 from modeling.errors import CourtspaceError
 from modeling.evaluation.bootstrap import Interval, bootstrap
@@ -42,7 +42,7 @@ class Lab:
     fives: pd.DataFrame  # most used first
     rosters: pd.DataFrame  # a row for each player and team, most minutes first
     names: pd.Series  # of everyone in the workspace
-    league: League
+    league: SeasonShape
 
     @classmethod
     def of(cls, workspace: Workspace, season: str) -> "Lab":
@@ -50,7 +50,7 @@ class Lab:
         if fives.empty:
             raise CourtspaceError(f"The workspace has no regular-season lineups for {season}.")
         games = rosters.groupby("team_id").team_games.first()
-        shape = League(
+        shape = SeasonShape(
             round(rosters.minutes.sum() / games.sum() / 5),
             fives.offense_possessions.sum() / games.sum(),
             int(games.max()),

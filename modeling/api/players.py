@@ -9,7 +9,7 @@ import pandas as pd
 from modeling.analysis.what_ifs.scorer import Z_90
 from modeling.errors import CourtspaceError
 from modeling.features.player_profiles import RATES
-from modeling.models.lineups.settings import DynamicSettings
+from modeling.models.ratings.dynamic.spec import DynamicSettings
 from modeling.runs.catalogue import label
 from modeling.runs.registry import MODELS
 from modeling.schema.seasons import shift_season

@@ -8,7 +8,7 @@ from modeling.analysis.what_ifs import counterfactual, evidence, roster_moves
 from modeling.analysis.what_ifs.scorer import LITTLE_SEEN, Scorer
 from modeling.api.lineups import Lab, lineup_runs, load_scorer
 from modeling.errors import CourtspaceError
-from modeling.runs.catalogue import DEFAULT_MODEL
+from modeling.runs.catalogue import default_models
 from modeling.store import league
 from modeling.store.runs import list_runs
 from modeling.store.workspace import Workspace
@@ -23,9 +23,8 @@ class Lineups:
         runs = lineup_runs(list_runs(workspace), season)
         self.runs = {name: run for name, run in runs.items() if model in (None, run.model, run.name, run.run_id, name)}
         if not self.runs:
-            raise CourtspaceError(
-                f"Train a lineup model first: `courtspace train {model or DEFAULT_MODEL} --season {season}`."
-            )
+            wanted = model or default_models("lineup")[0]
+            raise CourtspaceError(f"Train a lineup model first: `courtspace train {wanted} --season {season}`.")
         self.workspace, self.season, self.lab = workspace, season, Lab.of(workspace, season)
         self._scorers: dict[str, Scorer] = {}
 

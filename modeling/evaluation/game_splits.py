@@ -7,6 +7,7 @@ import pandas as pd
 
 from modeling.evaluation.splits import FEWEST_GAMES, split_season
 from modeling.features.team_rates import season_games
+from modeling.schema.league_data import LeagueData
 from modeling.schema.tables import Tables
 
 TRAINING_SEASONS = 3
@@ -22,9 +23,9 @@ class GameSplit:
     trained_on: str = ""  # the training games in words, such as "2020-21 to 2022-23"
 
 
-def split_history(data: Tables, season: str) -> GameSplit:
+def split_history(data: LeagueData, season: str) -> GameSplit:
     """Three seasons train, the next validates, the next tests; with less history, what there is."""
-    games, test = data["games"], season_games(data, season).to_numpy()
+    games, test = data.games, season_games(data, season).to_numpy()
     sizes = games.season[games.season < season].value_counts().sort_index()
     earlier = list(sizes.index[sizes >= FEWEST_GAMES])
     if len(earlier) > 1:
@@ -60,10 +61,10 @@ def outcomes(games: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def forecast_tables(data: Tables, season: str, test: np.ndarray, by_seed: dict[int, np.ndarray]) -> Tables:
+def forecast_tables(data: LeagueData, season: str, test: np.ndarray, by_seed: dict[int, np.ndarray]) -> Tables:
     """`game_predictions` for the first seed, and `game_scores` for all."""
     within = season_games(data, season).to_numpy()
-    games = outcomes(data["games"][within])[test[within]]
+    games = outcomes(data.games[within])[test[within]]
     scores = [games.assign(seed=seed, probability=chances.astype(float)) for seed, chances in by_seed.items()]
     public = scores[0][["game_id", "probability"]].rename(columns={"probability": "home_win_probability"})
     return {"game_predictions": public, "game_scores": pd.concat(scores)}

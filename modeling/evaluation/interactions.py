@@ -5,13 +5,6 @@ import pandas as pd
 from modeling.evaluation.bootstrap import Interval
 from modeling.evaluation.leaderboard import METRICS, gain
 
-COUNTERPARTS = {
-    "deep-sets": "additive",
-    "transformer": "ridge",
-    "transformer-pooled": "ridge",
-    "profile-sets": "dynamic",
-}
-
 
 def gains(network: pd.DataFrame, counterpart: pd.DataFrame | None) -> dict[str, Interval]:
     """From `game_scores`: a network's gain in possession skill over its own additive `part`, and over a `rung`."""

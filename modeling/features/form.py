@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
+from modeling.features.settings import FormSettings
 from modeling.features.team_rates import RATES, days_of_rest, game_rates, sides
-from modeling.models.games.settings import FormSettings
-from modeling.schema.tables import Tables
+from modeling.schema.league_data import LeagueData
 
 PADDING = 5  # games of league-average play that every team's form starts with
 LEAGUE_HALF_LIFE = 30  # game days
@@ -14,7 +14,7 @@ NET_HORIZONS = [0.25, 1, 2.5]  # as multiples of the half-life
 SCHEDULE_COLUMNS = 5  # the last ones: rest and back-to-back for each side, and a neutral site
 
 
-def pregame_features(data: Tables, settings: FormSettings) -> np.ndarray:
+def pregame_features(data: LeagueData, settings: FormSettings) -> np.ndarray:
     """A row for each game: each side's form, the gap between their net ratings, their rest, and the site.
 
     Form is a team's fading mean of `RATES`, and of net rating over three horizons. Each game is taken
@@ -42,8 +42,8 @@ def pregame_features(data: Tables, settings: FormSettings) -> np.ndarray:
         memory[who], last_season[who] = before * fade + observed[turn], season[turn]
 
     home, away = form[::2], form[1::2]
-    rest = days_of_rest(data["games"])
-    schedule = [rest, rest == 0, data["games"].neutral]
+    rest = days_of_rest(data.games)
+    schedule = [rest, rest == 0, data.games.neutral]
     return np.column_stack([home, away, (home - away)[:, len(RATES) :], *schedule]).astype(np.float32)
 
 
@@ -54,10 +54,10 @@ def without_form(features: np.ndarray) -> np.ndarray:
     return blanked
 
 
-def last_rosters(data: Tables) -> pd.DataFrame:
+def last_rosters(data: LeagueData) -> pd.DataFrame:
     """For each `row` of `sides`, the players of that team's previous game and their shares of its minutes."""
-    played = data["player_games"][["game_id", "team_id", "player_id", "seconds"]]
-    rows = sides(data["games"])[["game_id", "team_id"]]
+    played = data.player_games[["game_id", "team_id", "player_id", "seconds"]]
+    rows = sides(data.games)[["game_id", "team_id"]]
     recorded = rows.game_id.where(rows.game_id.isin(played.game_id.unique()))
     rows["game_id"] = recorded.groupby(rows.team_id).shift().groupby(rows.team_id).ffill()
     rosters = rows.reset_index(names="row").merge(played)

@@ -12,7 +12,8 @@ import pandas as pd
 from pandas.util import hash_array, hash_pandas_object
 
 from modeling.errors import CourtspaceError
-from modeling.schema.tables import DEFENSE, OFFENSE, Tables
+from modeling.schema.league_data import LeagueData
+from modeling.schema.tables import DEFENSE, OFFENSE
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Rows(Matchups):
     matchup: np.ndarray  # their numbers in the sample
     weight: np.ndarray  # possessions
     target: np.ndarray  # mean net points
-    spread: float  # the squared error within matchups, which no lineup model can explain
+    within_squared_error: float  # the squared error within matchups, which no lineup model can explain
 
     @property
     def mean(self) -> float:
@@ -43,13 +44,13 @@ class Rows(Matchups):
 
     def mse(self, prediction: np.ndarray) -> np.ndarray:
         """Over the possessions behind the rows; the last axis of `prediction` runs along them."""
-        return ((prediction - self.target) ** 2 @ self.weight + self.spread) / self.weight.sum()
+        return ((prediction - self.target) ** 2 @ self.weight + self.within_squared_error) / self.weight.sum()
 
     def less(self, base: np.ndarray) -> "Rows":
         return replace(self, target=self.target - base)
 
     def weighted(self, by: np.ndarray) -> "Rows":
-        """For fitting only, since `spread` keeps counting every possession in full."""
+        """For fitting only, since `within_squared_error` keeps counting every possession in full."""
         return replace(self, weight=self.weight * by)
 
 
@@ -67,8 +68,8 @@ class Vocabulary:
         return self._index.get_indexer(player_ids.ravel()).reshape(player_ids.shape) + 1
 
 
-def require_lineups(data: Tables, season: str) -> None:
-    if not (data["lineup_games"].season == season).any():
+def require_lineups(data: LeagueData, season: str) -> None:
+    if not (data.lineup_games.season == season).any():
         raise CourtspaceError(f"Lineup models need play-by-play, and the workspace has none for {season}.")
 
 
@@ -95,9 +96,9 @@ class Sample:
         self.matchups = Matchups(np.hstack(sides), table.sign.to_numpy()[self.first])
 
     @classmethod
-    def of_season(cls, data: Tables, season: str) -> "Sample":
+    def of_season(cls, data: LeagueData, season: str) -> "Sample":
         require_lineups(data, season)
-        games, possessions = data["lineup_games"], data["possessions"]
+        games, possessions = data.lineup_games, data.possessions
         return cls(games[games.season == season], possessions[possessions.season == season])
 
     def within(self, games: np.ndarray, scored: bool = True) -> np.ndarray:
@@ -117,5 +118,7 @@ class Sample:
         weight = np.bincount(matchup)
         seen = np.flatnonzero(weight)
         mean = np.bincount(matchup, target)[seen] / weight[seen]
-        spread = float(target @ target - mean**2 @ weight[seen])
-        return Rows(self.matchups.players[seen], self.matchups.sign[seen], seen, weight[seen], mean, spread)
+        within_squared_error = float(target @ target - mean**2 @ weight[seen])
+        return Rows(
+            self.matchups.players[seen], self.matchups.sign[seen], seen, weight[seen], mean, within_squared_error
+        )

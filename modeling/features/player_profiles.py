@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from modeling.features.matchups import Vocabulary
-from modeling.models.lineups.settings import DynamicSettings
 
 # Each rate per 36 minutes, with a typical spread between players that puts them on one scale.
 RATES = {
@@ -41,9 +40,12 @@ def box_counts(played: pd.DataFrame) -> np.ndarray:
 class Profiles:
     """Running sums for every player. Index 0 stays empty, and gives the profile of someone never seen."""
 
-    def __init__(self, vocabulary: Vocabulary, settings: DynamicSettings) -> None:
-        self.settings, self.sums = settings, np.zeros((len(vocabulary), len(COUNTS)))
-        self.half_lives = np.array([RECENT_HALF_LIFE if "recent" in n else settings.box_half_life for n in COUNTS])
+    def __init__(self, vocabulary: Vocabulary, half_life: float, carry: float, padding: float) -> None:
+        """A box score counts half after `half_life` days of a season, and keeps the share `carry` of its weight
+        through a summer. Every player starts with `padding` minutes of average play.
+        """
+        self.carry, self.padding, self.sums = carry, padding, np.zeros((len(vocabulary), len(COUNTS)))
+        self.half_lives = np.array([RECENT_HALF_LIFE if "recent" in n else half_life for n in COUNTS])
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.sums[:, COUNTS.index(name)]
@@ -56,11 +58,11 @@ class Profiles:
 
     def pass_summer(self) -> None:
         self["minutes_dated"][:] += self["minutes"]
-        self.sums *= self.settings.box_carry
+        self.sums *= self.carry
 
     def features(self) -> np.ndarray:
         """(players, FEATURES), each near zero for a typical rotation player and about one unit in spread."""
-        minutes, padding = self["minutes"], self.settings.box_padding
+        minutes, padding = self["minutes"], self.padding
         if not minutes.any():
             return np.zeros((len(minutes), len(FEATURES)))
         counts = self.sums[:, : len(RATES)]

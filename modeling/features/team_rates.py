@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.schema.tables import Tables
+from modeling.schema.league_data import LeagueData
 
 TEAM_SEASON = ["season", "team_id"]
 # Rates of a team's offense, each as 100 times one count over another. The opponent's rates and counts, with
@@ -46,9 +46,9 @@ def in_sentence(statistic: str) -> str:
     return label[0].lower() + label[1:]
 
 
-def season_games(data: Tables, season: str) -> pd.Series:
+def season_games(data: LeagueData, season: str) -> pd.Series:
     """A mask over `games`."""
-    mask = data["games"].season == season
+    mask = data.games.season == season
     if not mask.any():
         raise CourtspaceError(f"The workspace has no games in {season}.")
     return mask
@@ -67,14 +67,14 @@ def opposite(values: np.ndarray) -> np.ndarray:
     return values[np.arange(len(values)) ^ 1]
 
 
-def game_counts(data: Tables) -> pd.DataFrame:
+def game_counts(data: LeagueData) -> pd.DataFrame:
     """`sides` with the `COUNTS` that rates are made of; they are missing where the game has no box score.
 
     Possessions are estimated from the box score, so that every source gives the same. `regulation` is the length
     of a game without overtime, in minutes.
     """
-    rows = sides(data["games"])
-    box = rows[["game_id", "team_id"]].merge(data["team_games"], "left")
+    rows = sides(data.games)
+    box = rows[["game_id", "team_id"]].merge(data.team_games, "left")
     shots = box.field_goals_attempted
     rebound_chances = box.offensive_rebounds + opposite(box.defensive_rebounds.to_numpy())
     # The usual estimate. Its 1.07 stands for team rebounds, which no box score lists.
@@ -125,7 +125,7 @@ def _rates(counts: pd.DataFrame) -> pd.DataFrame:
     return rates.assign(net=rates.rating - rates.rating_allowed)
 
 
-def game_rates(data: Tables) -> pd.DataFrame:
+def game_rates(data: LeagueData) -> pd.DataFrame:
     """`game_counts` with each game's `RATES` and `net`.
 
     Ratings are per 100 possessions, pace is possessions in a game of regulation length, and the rest are

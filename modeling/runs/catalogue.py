@@ -10,23 +10,28 @@ import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.runs.coverage import is_served
-from modeling.runs.registry import MODELS
+from modeling.runs.registry import MODELS, in_order_of
 from modeling.runs.request import Request, changed_settings, is_current
 from modeling.store import league
 from modeling.store.runs import Run, list_runs, load_table, set_promoted
 from modeling.store.workspace import Workspace
 
-DEFAULT_MODEL = "dynamic"
-# Until the analyst promotes a run, the default is of the first of these that is trained.
-DEFAULTS = {"lineup": (DEFAULT_MODEL, "ridge"), "game": ("forecast", "elo")}
-# They fill every page, in the order that does so soonest.
-FIRST_MODELS = ("elo", "ridge", "style", "dynamic", "home-rate", "one-hot", "embedding", "transfer", "forecast")
 OPENING_WEEKS = 80  # games
 MOST_VARIANTS = 3  # of one model and season that are shown without a name
 
 
+def default_models(family: str) -> list[str]:
+    """Until the analyst promotes a run, the default is of the first of these that is trained."""
+    return in_order_of(lambda spec: spec.default_rank, family)
+
+
+def first_models() -> list[str]:
+    """They fill every page, in the order that does so soonest."""
+    return in_order_of(lambda spec: spec.first_load_turn)
+
+
 def is_custom(run: Run) -> bool:
-    return run.settings != MODELS[run.model].preset_values[run.preset]
+    return bool(changed_settings(run.model, run.preset, run.settings))
 
 
 def recipe(run: Run) -> str:
@@ -72,7 +77,7 @@ def can_be_default(run: Run) -> bool:
 
 def default_run(stored: Sequence[Run], season: str, family: str) -> Run | None:
     """The run that pages open on. Another of the same model takes its place only when the analyst says so."""
-    order = [*DEFAULTS[family], *MODELS]
+    order = [*default_models(family), *MODELS]
 
     def rank(run: Run) -> tuple[object, ...]:
         since = datetime.max - (run.promoted_at or datetime.min)
@@ -104,7 +109,7 @@ def starting_requests(workspace: Workspace, season: str | None = None) -> list[R
         return []
     seasons = league.seasons(workspace)
     wanted = [season] if season else seasons.season.tolist()[-1 - int(seasons.regular.iloc[-1] < OPENING_WEEKS) :]
-    return [Request(name, each) for name in FIRST_MODELS for each in wanted if is_served(MODELS[name], each, seasons)]
+    return [Request(name, each) for name in first_models() for each in wanted if is_served(MODELS[name], each, seasons)]
 
 
 def pinned(stored: Sequence[Run], ids: Sequence[str]) -> list[Run]:
@@ -115,14 +120,14 @@ def pinned(stored: Sequence[Run], ids: Sequence[str]) -> list[Run]:
     named = [run for run in stored if run.run_id in ids and run.model in MODELS]
     kept = [run for run in named if run.model_version >= MODELS[run.model].readable_from]
     taken = {(run.model, run.season) for run in kept}
-    fresh = [replace(run, stale=False, model_version=MODELS[run.model].version) for run in kept]
+    fresh = [replace(run, stale=False, model_version=MODELS[run.model].run_version) for run in kept]
     return fresh + [run for run in stored if (run.model, run.season) not in taken]
 
 
 def by_season(stored: Sequence[Run], model: str) -> dict[str, Run]:
     """A model's best fresh run in each season, oldest season first."""
     best = {run.season: run for run in reversed(current_runs(stored)) if run.model == model}
-    for season in best if MODELS[model].family in DEFAULTS else ():
+    for season in best if MODELS[model].family != "study" else ():
         if (default := default_run(stored, season, MODELS[model].family)) and default.model == model:
             best[season] = default
     return dict(sorted(best.items()))

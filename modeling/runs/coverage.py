@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from modeling.runs.registry import Model
+from modeling.models.specs import Spec
 from modeling.schema.seasons import shift_season
 from modeling.store import league
 from modeling.store.workspace import Workspace
@@ -24,7 +24,7 @@ def coverage(workspace: Workspace) -> pd.DataFrame:
     return seasons.assign(expected=expected, missing=(expected - seasons.regular).clip(lower=0), to_come=to_come)
 
 
-def is_served(model: Model, season: str, seasons: pd.DataFrame) -> bool:
+def is_served(model: Spec, season: str, seasons: pd.DataFrame) -> bool:
     """Whether, going by `league.seasons`, the data that a model reads is there."""
     counts = seasons.set_index("season")[list(NEEDS.values())]
     columns = [

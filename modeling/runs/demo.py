@@ -1,21 +1,21 @@
 """Building the demo league and training its models."""
 
 from modeling.progress import Progress, part, silent
+from modeling.runs.registry import in_order_of
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.schema.seasons import season_label
 from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.workspace import Workspace
 
-# In the order that fills the pages soonest.
-MODELS = [
-    *("ridge", "elo", "style", "dynamic", "one-hot", "embedding", "transfer", "forecast"),
-    *("mean", "prior-ridge", "home-rate", "logistic", "deep-sets", "width-sweep"),
-]
+
+def demo_models() -> list[str]:
+    """In the order that fills the pages soonest."""
+    return in_order_of(lambda spec: spec.demo_turn)
 
 
 def demo_requests(settings: LeagueSettings | None = None) -> list[Request]:
-    return [Request(model, season_label((settings or LeagueSettings()).last_year)) for model in MODELS]
+    return [Request(model, season_label((settings or LeagueSettings()).last_year)) for model in demo_models()]
 
 
 def build_demo(workspace: Workspace, progress: Progress = silent, settings: LeagueSettings | None = None) -> None:
@@ -28,6 +28,6 @@ def build_demo(workspace: Workspace, progress: Progress = silent, settings: Leag
 
         progress(0, "Simulating the league")
         store_simulation(workspace, simulate_league(settings), described)
-    steps = len(MODELS) + 1
+    steps = len(demo_models()) + 1
     for step, request in enumerate(demo_requests(settings), 1):
         train(workspace, request, part(progress, step / steps, (step + 1) / steps))

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from modeling.errors import CourtspaceError
+from modeling.errors import CourtspaceError, disk_errors
+from modeling.processing.play_by_play import parse_feed
 from modeling.progress import Progress, part, silent
 from modeling.runs.importing import store
 from modeling.runs.queue import Shortfall
@@ -21,7 +22,7 @@ from modeling.sources.files import read_paths
 from modeling.sources.schedule import parse_schedule
 from modeling.store import league as stored
 from modeling.store.imports import ImportReport
-from modeling.store.workspace import Workspace, disk_errors
+from modeling.store.workspace import Workspace
 
 DAY = 86_400  # seconds
 MANY_GAMES = 50  # with more than these missing, an archive is quicker than NBA.com
@@ -72,7 +73,7 @@ def fetch_seasons(
                 shortfalls.append(Shortfall(season=season, reason=str(error), has_games=fetch.has_games(season)))
     if not any(map(fetch.has_games, seasons)) and shortfalls:
         raise DownloadFailed(" ".join(shortfall.sentence for shortfall in shortfalls))
-    fetch.reading.extend(read_paths([file for files in fetch.game_files.values() for file in files]))
+    fetch.reading.extend(read_paths([file for files in fetch.game_files.values() for file in files], parse_feed))
     report = store(workspace, fetch.reading, progress, True, patient)
     report = replace(report, notes=[*fetch.notes, sources.TERMS] if report.added else fetch.notes)
     if shortfalls:
@@ -161,7 +162,7 @@ class _Fetch:
 
         def read(file: Path) -> Reading:
             progress(0.9, f"Reading {name}")
-            reading = read_paths([file])
+            reading = read_paths([file], parse_feed)
             if not any(len(batch.tables.get("games", ())) for batch in reading.batches):
                 raise CourtspaceError(f"{name} holds no finished game.")
             return reading

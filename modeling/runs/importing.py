@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from modeling.errors import CourtspaceError
+from modeling.processing.play_by_play import parse_feed
 from modeling.progress import Progress, patiently, silent
 from modeling.sources.batch import Context, KnownPlayers, Reading
 from modeling.sources.files import read_paths
@@ -34,7 +35,9 @@ def import_paths(
     """
     if league not in (None, *REAL_LEAGUES):
         raise CourtspaceError(f"There is no league '{league}'. Choose from: {', '.join(REAL_LEAGUES)}.")
-    reading = read_paths([Path(path) for path in paths], _context(workspace, league, columns or {}), progress)
+    reading = read_paths(
+        [Path(path) for path in paths], parse_feed, _context(workspace, league, columns or {}), progress
+    )
     if not reading.every("games") and not reading.every("outside_numbers"):
         raise CourtspaceError(
             f"Found no finished game to import ({_causes(reading)}). {' '.join(reading.notes[:2])}".strip()

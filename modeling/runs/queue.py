@@ -18,10 +18,10 @@ import filelock
 import psutil
 from pydantic import BaseModel, Field
 
-from modeling.errors import CourtspaceError
+from modeling.errors import DISK_FULL, CourtspaceError, disk_errors
 from modeling.progress import WAITING
 from modeling.runs.request import Request, reference_seconds
-from modeling.store.workspace import DISK_FULL, ROOT, Workspace, disk_errors
+from modeling.store.workspace import ROOT, Workspace
 
 MOST_WAITING, MOST_KEPT = 8, 30
 MOST_RUNS, MOST_HOURS = 200, 2  # in one job; the hours are those of two cores

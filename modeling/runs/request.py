@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
 from typing import Any
 
-from modeling.runs.registry import MODELS, PRESETS, get_model
+from modeling.models.specs import PRESETS
+from modeling.runs.registry import MODELS, get_model
 from modeling.schema.seasons import check_season
+from modeling.schema.settings import Settings
 from modeling.store.runs import Run
-from modeling.training.task import Settings
 
 NBA_GAMES = 1310  # in the season that the registry's times are for, with its playoffs
 START_SECONDS = 2  # of a worker process
@@ -25,13 +27,24 @@ class Request:
         check_season(self.season)
         object.__setattr__(self, "changes", changed_settings(self.model, self.preset, self.values))
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return get_model(self.model).settings(self.preset, self.changes)
 
     @property
     def values(self) -> dict[str, Any]:
         return self.settings.model_dump(mode="json")
+
+    @property
+    def bases(self) -> list["Request"]:
+        """The runs that this one builds on. Settings that it inherits from a base's are handed down to it."""
+        requests = []
+        for base in get_model(self.model).builds_on:
+            inherited = isinstance(self.settings, type(base.quick))
+            wanted = {name: self.values[name] for name in base.preset_values["quick"]} if inherited else {}
+            preset = next((preset for preset in PRESETS if base.preset_values[preset] == wanted), "quick")
+            requests.append(Request(base.name, self.season, preset, wanted))
+        return requests
 
     @classmethod
     def repeating(cls, run: Run) -> "Request":
@@ -52,14 +65,18 @@ def plan(
     own = {name: changes.keys() & type(get_model(name).quick).model_fields for name in models}
     for key in changes.keys() - set().union(*own.values()) - {"device"}:
         get_model(models[0]).settings(preset, {key: changes[key]})  # says which settings there are
-    studies = dict.fromkeys(study for name in models for study in get_model(name).brings if study not in models)
+    studies = [
+        name
+        for name, spec in MODELS.items()
+        if name not in models and any(companion.name in models for companion in spec.comes_with)
+    ]
     requests = [Request(name, s, preset, {key: changes[key] for key in own[name]}) for name in own for s in seasons]
     return requests + [Request(study, s) for study in studies for s in seasons if preset == "quick" and not changes]
 
 
 def is_current(run: Run) -> bool:
     """False once its data or its model has changed."""
-    return not run.stale and run.model in MODELS and MODELS[run.model].version == run.model_version
+    return not run.stale and run.model in MODELS and MODELS[run.model].run_version == run.model_version
 
 
 def stale_requests(stored: Sequence[Run]) -> list[Request]:

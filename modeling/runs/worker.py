@@ -7,11 +7,11 @@ import time
 import traceback
 from contextlib import suppress
 
-from modeling.errors import CourtspaceError
+from modeling.errors import CourtspaceError, disk_errors
 from modeling.progress import Progress, part, patiently, silent
 from modeling.runs.queue import Job, Queue
 from modeling.runs.request import Request
-from modeling.store.workspace import Workspace, disk_errors
+from modeling.store.workspace import Workspace
 
 POLL_SECONDS = 0.2
 

@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 Tables: TypeAlias = dict[str, "pd.DataFrame"]
+Arrays: TypeAlias = dict[str, "np.ndarray"]
 
 # In memory a lineup is five columns; the workspace stores it as one list.
 OFFENSE = [f"offense_{slot}" for slot in range(1, 6)]

@@ -11,9 +11,8 @@ from typing import TypeVar
 import httpx
 import tenacity
 
-from modeling.errors import CourtspaceError
+from modeling.errors import CourtspaceError, disk_errors
 from modeling.progress import Progress, silent
-from modeling.store.workspace import disk_errors
 
 T = TypeVar("T")
 TIMEOUT = httpx.Timeout(15, connect=4)

@@ -9,7 +9,6 @@ from pathlib import Path, PurePath
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.processing.play_by_play import parse_feed
 from modeling.progress import Progress, silent
 from modeling.sources import (
     archives,
@@ -28,13 +27,10 @@ from modeling.sources.layouts import Layout, UnknownLayout, find
 from modeling.sources.sheets import Sheet
 from modeling.sources.tabular import Table
 
+ProcessPlays = Callable[[feed.Feed], Batch]  # from some games' plays to their lineups, possessions and box scores
 JSON_BATCH = 700  # games parsed together: enough to be quick, few enough to stay small
-# These have official ids, so each is parsed as soon as it is read.
-SELF_CONTAINED: dict[Layout, Callable[[Sheet, Context], Batch]] = {
-    feed.LAYOUT: lambda sheet, context: parse_feed(feed.from_table(sheet.raw.reset_index(drop=True))),
-    game_logs.NBA_API: game_logs.parse_nba_api,
-}
-# The others are matched to the teams and games known so far: first those that name teams, then those that name games.
+# NBA.com's tables have official ids, so each is parsed as soon as it is read. The others are matched to the teams and
+# games known so far: first those that name teams, then those that name games.
 Parser = Callable[[Sheet, Context, pd.DataFrame], Batch]
 BY_TEAMS: dict[Layout, Parser] = {
     game_logs.HOOPR: game_logs.parse_hoopr,
@@ -63,11 +59,14 @@ class UnmappedFile(UnreadableFile):
         self.file, self.header = file, header
 
 
-def read_paths(paths: Sequence[Path], context: Context | None = None, progress: Progress = silent) -> Reading:
+def read_paths(
+    paths: Sequence[Path], process_plays: ProcessPlays, context: Context | None = None, progress: Progress = silent
+) -> Reading:
     """Read every file, or raise for the first that is damaged.
 
     Within a folder, an archive or a workbook, tables of no known layout are skipped as long as another is read, and a
-    damaged per-game file is that game's problem alone.
+    damaged per-game file is that game's problem alone. Plays take much memory, so they go through `process_plays` as
+    soon as they are read.
     """
     context, named, files = context or Context(), set(paths), archives.files_in(paths)
     catalog.check_choices(context.columns)
@@ -76,7 +75,7 @@ def read_paths(paths: Sequence[Path], context: Context | None = None, progress: 
     groups += [per_game[start : start + JSON_BATCH] for start in range(0, len(per_game), JSON_BATCH)]
 
     def read_group(files: list[Path]) -> _Reader:
-        reader = _Reader(context)
+        reader = _Reader(context, process_plays)
         for file in files:
             with _blamed_on(file.name):
                 for member in archives.members(file):
@@ -86,7 +85,7 @@ def read_paths(paths: Sequence[Path], context: Context | None = None, progress: 
         return reader
 
     # Unpacking releases the interpreter, so two files overlap well; more would only add memory.
-    whole = _Reader(context)
+    whole = _Reader(context, process_plays)
     with ThreadPoolExecutor(2) as pool:
         for done, (group, reader) in enumerate(zip(groups, pool.map(read_group, groups)), 1):
             whole.take_over(reader)
@@ -118,7 +117,8 @@ def _blame(name: str, error: CourtspaceError) -> CourtspaceError:
 
 
 class _Reader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, process_plays: ProcessPlays) -> None:
+        self.process_plays = process_plays
         self.context, self.reading = context, Reading(teams=context.teams, player_links=context.players.links)
         self.pending: dict[str, bytes] = {}  # games' JSON
         self.waiting: list[Sheet] = []
@@ -154,7 +154,7 @@ class _Reader:
 
     def parse_pending(self) -> None:
         if games := list(self.pending.values()):
-            self.reading.batches.append(parse_feed(feed.from_lines(games)))
+            self.reading.batches.append(self.process_plays(feed.from_lines(games)))
             plays = sum(game.count(b"\n") for game in games)
             self.reading.files.append(Understood(f"JSON of {len(games)} games", feed.LAYOUT.name, plays))
             self.pending = {}
@@ -205,8 +205,10 @@ class _Reader:
         self.used_choices |= {target for target, heading in general.items() if find(header, heading) in read}
         sheet.name = member.name_of(table)
         sheet.notes += catalog.unread_columns(sheet, chosen)
-        if layout in SELF_CONTAINED:
-            self._record(sheet, SELF_CONTAINED[layout](sheet, self.context))
+        if layout is feed.LAYOUT:
+            self._record(sheet, self.process_plays(feed.from_table(sheet.raw.reset_index(drop=True))))
+        elif layout is game_logs.NBA_API:
+            self._record(sheet, game_logs.parse_nba_api(sheet, self.context))
         else:
             self.waiting.append(sheet)
 

@@ -4,9 +4,14 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
-from modeling.schema.tables import BOX, DEFENSE, OFFENSE, SHOOTING, Tables
+from modeling.schema.league_data import LeagueData
+from modeling.schema.tables import BOX, DEFENSE, OFFENSE, SHOOTING
 from modeling.store.workspace import Connection, literal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _GAME = "game_id, game_type, game_date, home_team_id, away_team_id, home_points, away_points, neutral"
 _LINEUPS = ", ".join(f"{name[:-2]}[{name[-1]}] AS {name}" for name in OFFENSE + DEFENSE)
@@ -40,14 +45,6 @@ class Inputs:
     first: str
     last: str
 
-    def cut(self, data: Tables) -> Tables:
-        """These seasons, out of a load of more."""
-        within = {name: rows.season.between(self.first, self.last) for name, rows in data.items()}
-        return {
-            name: rows if within[name].all() else rows[within[name]].reset_index(drop=True)
-            for name, rows in data.items()
-        }
-
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
@@ -69,13 +66,12 @@ def _select(name: str, inputs: Inputs) -> str:
     )
 
 
-def load(db: Connection, inputs: Inputs) -> Tables:
-    return {
-        name: db.sql(f"{_select(name, inputs)} ORDER BY game_date, game_id{INPUTS[name][2]}")
-        .to_arrow_table()
-        .to_pandas(date_as_object=False)
-        for name in inputs.tables
-    }
+def load(db: Connection, inputs: Inputs) -> LeagueData:
+    def read(name: str) -> "pd.DataFrame":
+        rows = db.sql(f"{_select(name, inputs)} ORDER BY game_date, game_id{INPUTS[name][2]}")
+        return rows.to_arrow_table().to_pandas(date_as_object=False)
+
+    return LeagueData({name: read(name) for name in inputs.tables})
 
 
 def digest(db: Connection, inputs: Inputs) -> str:

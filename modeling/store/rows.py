@@ -10,9 +10,8 @@ import pyarrow.compute
 import pyarrow.parquet
 import safetensors.numpy
 
-from modeling.schema.tables import DEFENSE, OFFENSE
+from modeling.schema.tables import DEFENSE, OFFENSE, Arrays
 from modeling.store.workspace import Connection
-from modeling.training.task import Arrays
 
 
 def insert(db: Connection, table: str, rows: pd.DataFrame | pa.Table, verb: str = "INSERT") -> None:

@@ -11,9 +11,10 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from modeling.errors import CourtspaceError
+from modeling.models.base import Artifacts
+from modeling.schema.tables import Arrays
 from modeling.store.inputs import Inputs, digest
 from modeling.store.workspace import Connection, Workspace, literal
-from modeling.training.task import Arrays, Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,7 +74,7 @@ def find_run(workspace: Workspace, run_id: str) -> Run:
     return found[0]
 
 
-def save_run(workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, result: Result) -> Run:
+def save_run(workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, result: Artifacts) -> Run:
     """Store a run, and give it back as stored.
 
     It takes over the name and the promotion of earlier runs of its recipe, and the note of the latest of them.
@@ -173,6 +174,11 @@ def load_table(workspace: Workspace, run_id: str, name: str) -> "pd.DataFrame":
     if name not in found:
         raise CourtspaceError(f"Run {run_id} has no table '{name}'.")
     return unpack(found[name]).to_pandas()
+
+
+def weight_names(workspace: Workspace, run_id: str) -> list[str]:
+    rows = workspace.rows("SELECT name FROM run_files WHERE run_id = ? AND format = 'safetensors'", [run_id])
+    return sorted(name for (name,) in rows)
 
 
 def load_weights(workspace: Workspace, run_id: str, pattern: str = "%") -> dict[str, Arrays]:

@@ -4,7 +4,6 @@ Across processes a DuckDB reader blocks a writer and the reverse, so every visit
 file beside the workspace and closes the database again. Nothing trains while the lock is held.
 """
 
-import errno
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ import duckdb
 import filelock
 import platformdirs
 
-from modeling.errors import CourtspaceError, Unavailable
+from modeling.errors import DISK_FULL, CourtspaceError, Unavailable, disk_errors, refuse_if_full
 from modeling.store import schema
 
 if TYPE_CHECKING:
@@ -34,7 +33,6 @@ CONFIG: dict[str, Any] = {
 # These make a reader give its memory back after each query.
 LEAN: dict[str, Any] = {"allocator_background_threads": True, "allocator_flush_threshold": "1MB"}
 LEAN |= {"allocator_bulk_deallocation_flush_threshold": "1MB"}
-DISK_FULL = "The disk is full. Free some space."
 PUBLISHED = "published.duckdb"  # beside the app, in a folder that `courtspace publish` wrote
 ROOT = Path(__file__).parents[2]
 
@@ -165,7 +163,7 @@ class Workspace:
                 yield db
                 db.commit() if keep else db.rollback()
             except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-                _refuse_if_full(error)
+                refuse_if_full(error)
                 raise CourtspaceError(f"Could not write to {self.path.name}; it is unchanged. {error}") from None
 
     @contextmanager
@@ -192,7 +190,7 @@ class Workspace:
                 raise Unavailable(
                     f"Another program has {self.path.name} open, perhaps a DuckDB shell or a notebook. Close it."
                 ) from None
-            _refuse_if_full(error)
+            refuse_if_full(error)
             raise CourtspaceError(f"Cannot open {self.path} as a Courtspace workspace. {error}") from None
 
     def _create(self, compact: bool) -> None:
@@ -235,23 +233,6 @@ def _engine(path: Path) -> tuple[Connection, threading.Lock]:
 def literal(text: str) -> str:
     """Text as SQL. Binding parameters makes DuckDB import pandas, which would double the time of a cached command."""
     return "'" + text.replace("'", "''") + "'"
-
-
-def _refuse_if_full(error: Exception) -> None:
-    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
-        raise Unavailable(DISK_FULL) from None
-
-
-@contextmanager
-def disk_errors(*passed: type[OSError]) -> Iterator[None]:
-    """Give what the disk refuses as a message."""
-    try:
-        yield
-    except passed:
-        raise
-    except OSError as error:
-        _refuse_if_full(error)
-        raise CourtspaceError(f"Cannot write {error.filename or 'to the disk'}: {error.strerror}.") from None
 
 
 def _default_path() -> Path:

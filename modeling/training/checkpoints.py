@@ -8,7 +8,7 @@ import torch
 from lightning.pytorch.plugins.io import CheckpointIO
 from torch import nn
 
-from modeling.training.task import Arrays
+from modeling.schema.tables import Arrays
 
 
 class MemoryCheckpointIO(CheckpointIO):

@@ -19,7 +19,6 @@ import joblib
 from joblib._dask import DaskDistributedBackend
 
 from modeling.errors import CourtspaceError
-from modeling.runs.registry import MODELS
 from modeling.training.losses import Send
 from modeling.training.workers import Arguments, Calls
 
@@ -30,11 +29,12 @@ except ImportError:
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 10
 PREFIX = "courtspace/"
+Versions = Callable[[], object]  # called on each machine, it says which code is installed there
 
 
 class Shipment(distributed.WorkerPlugin):
-    def __init__(self, calls: Calls) -> None:
-        self.calls, self.versions = calls, _versions()
+    def __init__(self, calls: Calls, versions: Versions) -> None:
+        self.calls, self.versions, self.senders_versions = calls, versions, versions()
 
 
 class _Backend(DaskDistributedBackend):
@@ -46,13 +46,14 @@ class _Backend(DaskDistributedBackend):
 class Cluster:
     client: distributed.Client
     address: str
+    versions: Versions
 
     @contextmanager
     def backend(self, calls: Calls, send: Send | None) -> Iterator[tuple[Callable[[int], Arguments], Send | None]]:
         """Within this, `joblib.Parallel` runs on the cluster."""
         client, name = self.client, f"{PREFIX}{self.client.id}/{uuid.uuid4().hex}"
         try:
-            client.register_plugin(Shipment(calls), name)
+            client.register_plugin(Shipment(calls, self.versions), name)
             if send:
                 client.subscribe_topic(name, lambda event: send(event[1]))
             with joblib.parallel_config(_Backend(client=client), n_jobs=-1):
@@ -71,7 +72,7 @@ class Cluster:
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Cluster]:
+def connect(address: str, versions: Versions) -> Iterator[Cluster]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         place = urlsplit(address if "://" in address else f"tcp://{address}")
@@ -93,7 +94,7 @@ def connect(address: str) -> Iterator[Cluster]:
         for name in abandoned:
             with suppress(ValueError):  # another job cleared it first
                 client.unregister_worker_plugin(name)
-        yield Cluster(client, address)
+        yield Cluster(client, address, versions)
 
 
 def _abandoned(dask_scheduler: Any) -> list[str]:
@@ -102,13 +103,9 @@ def _abandoned(dask_scheduler: Any) -> list[str]:
     return [name for name in ours if name.split("/")[1] not in dask_scheduler.clients]
 
 
-def _versions() -> dict[str, int]:
-    return {name: model.version for name, model in MODELS.items()}
-
-
 def _arguments(name: str, number: int) -> tuple[Any, ...]:
     shipment: Any = distributed.get_worker().plugins[name]
-    if shipment.versions != _versions():
+    if shipment.versions() != shipment.senders_versions:
         raise CourtspaceError("A worker has another version of Courtspace. Install the same one on each.")
     return tuple(shipment.calls[number])
 

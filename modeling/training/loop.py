@@ -16,10 +16,10 @@ from lightning.pytorch.callbacks import EarlyStopping, ModelCheckpoint
 from lightning.pytorch.plugins.environments import LightningEnvironment
 
 from modeling.errors import CourtspaceError
+from modeling.schema.settings import Device
 from modeling.training.batches import Batch
 from modeling.training.checkpoints import MemoryCheckpointIO
 from modeling.training.curves import VALIDATION_LOSS, Diverged, RecordCurve
-from modeling.training.task import Device
 
 logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
 

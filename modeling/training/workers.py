@@ -3,9 +3,7 @@
 A model only calls `run_all`. Where the pieces run and what is kept of them is the caller's `Execution`.
 """
 
-import gc
 import os
-import sys
 import threading
 import time
 import warnings
@@ -15,7 +13,6 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,6 +24,7 @@ import pyarrow
 from modeling.errors import CourtspaceError
 from modeling.progress import Progress, silent
 from modeling.training import losses
+from modeling.training.imports import resolve
 
 if TYPE_CHECKING:
     from modeling.training.cluster import Cluster
@@ -44,20 +42,6 @@ WORKER_ENVIRONMENT = {
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "100",
     "LRU_CACHE_CAPACITY": "100",
 }
-
-
-def resolve(function: str) -> Any:
-    """The object named ``module:name``. Naming it so keeps torch out of processes that run no network."""
-    module, name = function.split(":")
-    if module not in sys.modules and gc.isenabled():
-        # Importing torch and Lightning makes a million lasting objects, which the collector need never visit.
-        gc.disable()
-        try:
-            import_module(module)
-            gc.freeze()
-        finally:
-            gc.enable()
-    return getattr(import_module(module), name)
 
 
 def worker_count() -> int:

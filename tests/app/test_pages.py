@@ -13,8 +13,9 @@ from visits import headline, picked, press, texts, visit
 from courtspace.ui import actions
 from courtspace.ui.frame import PAGES
 from courtspace.ui.widgets import plain, to_csv
+from modeling.models.specs import PRESETS
 from modeling.runs.queue import Queue
-from modeling.runs.registry import MODELS, PRESETS
+from modeling.runs.registry import MODELS
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.store import league

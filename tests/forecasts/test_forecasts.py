@@ -20,13 +20,13 @@ def chance(model, data, game_id):
 
 @pytest.fixture(scope="module")
 def game(data):
-    return data["games"].query("season == @SEASON").iloc[120]
+    return data.games.query("season == @SEASON").iloc[120]
 
 
 @pytest.mark.parametrize(("model", "moves"), [("forecast", False), ("forecast-tipoff", True)])
 def test_only_the_tip_off_forecast_knows_the_starters(data, game, model, moves):
-    played = data["player_games"]
-    changed = data | {"player_games": played.assign(starter=played.starter ^ (played.game_id == game.game_id))}
+    played = data.player_games
+    changed = data.replacing(player_games=played.assign(starter=played.starter ^ (played.game_id == game.game_id)))
     assert (chance(model, changed, game.game_id) != chance(model, data, game.game_id)) == moves
 
 

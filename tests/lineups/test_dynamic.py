@@ -6,12 +6,13 @@ from processes import ask
 
 from modeling.analysis.what_ifs.scorer import Z_90, Scorer
 from modeling.api.players import ratings_on
-from modeling.models.lineups.settings import DynamicSettings
 from modeling.models.ratings.dynamic.average import LeagueAverage
 from modeling.models.ratings.dynamic.belief import Belief
 from modeling.models.ratings.dynamic.model import ratings_as_of
+from modeling.models.ratings.dynamic.spec import DynamicSettings
 from modeling.runs.request import Request
 from modeling.runs.train import train
+from modeling.schema.league_data import LeagueData
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
 from modeling.store.runs import load_table
@@ -98,11 +99,11 @@ def test_the_command_gives_the_stored_path_on_every_date_of_the_season(workspace
 
 
 def minutes_played(games, data):
-    return data["player_games"].merge(games[["game_id"]]).groupby("player_id").seconds.sum() / 60
+    return data.player_games.merge(games[["game_id"]]).groupby("player_id").seconds.sum() / 60
 
 
 def test_the_playoffs_and_the_summer_leave_the_zero_where_the_regular_season_put_it(workspace, data):
-    games = data["games"].query("season == @SEASON")
+    games = data.games.query("season == @SEASON")
     regular, playoffs = (games[games.game_type == kind] for kind in ("regular", "playoffs"))
     minutes = minutes_played(regular, data)
     idle = minutes.index.difference(minutes_played(playoffs, data).index)
@@ -132,7 +133,7 @@ def test_a_seasons_first_games_do_not_become_the_whole_league():
 
 def test_the_average_player_is_known_exactly_since_he_is_the_zero(simulated):
     result, table, league = simulated
-    minutes = minutes_played(league["games"].query("season == @SEASON"), league)[table.index]
+    minutes = minutes_played(league["games"].query("season == @SEASON"), LeagueData(league))[table.index]
     assert Scorer.from_weights(result.weights).error(table.index, minutes / minutes.sum()) < 0.002
 
 

@@ -12,11 +12,12 @@ from modeling.analysis.what_ifs.scorer import Z_90, Scorer
 from modeling.api.league import League
 from modeling.api.lineups import load_scorer
 from modeling.errors import CourtspaceError
-from modeling.models.lineups.settings import MultiRidgeSettings
 from modeling.models.ratings.multi_ridge.decayed import Candidate, DecayedRidge
 from modeling.models.ratings.multi_ridge.model import split_seasons
+from modeling.models.ratings.multi_ridge.spec import MultiRidgeSettings
 from modeling.runs.request import Request
 from modeling.runs.train import train
+from modeling.schema.league_data import LeagueData
 from modeling.schema.tables import DEFENSE, OFFENSE, SHOOTING
 from modeling.store.workspace import PUBLISHED, Workspace
 
@@ -42,7 +43,7 @@ def test_it_matches_scikit_learn_on_one_weighted_row_for_each_possession(league)
     ours = regression.solve(Candidate(offense_penalty=500, defense_penalty=2000, half_life=200))
 
     morning = sample.games.game_date[splits.folds[0].train].max() + pd.Timedelta(days=1)
-    raw = data["possessions"].merge(data["games"][data["games"].game_date < morning])
+    raw = data.possessions.merge(data.games[data.games.game_date < morning])
     weight = 0.5 ** ((morning - raw.game_date).dt.days / 200)
     luck = 3 * (raw.threes_made - raw.threes_attempted * raw.threes_made.sum() / raw.threes_attempted.sum())
     target = raw.offense_points - raw.defense_points - 0.5 * luck
@@ -61,8 +62,8 @@ def test_it_matches_scikit_learn_on_one_weighted_row_for_each_possession(league)
 
 
 def test_ratings_are_against_the_average_player_on_the_floor_that_season(data, result, ratings):
-    regular = data["games"].query("season == @SEASON and game_type == 'regular'")
-    on_the_floor = data["possessions"].merge(regular)[OFFENSE + DEFENSE].to_numpy().ravel()
+    regular = data.games.query("season == @SEASON and game_type == 'regular'")
+    on_the_floor = data.possessions.merge(regular)[OFFENSE + DEFENSE].to_numpy().ravel()
     assert set(ratings.index) == set(on_the_floor)
     assert ratings.loc[on_the_floor, ["offense", "defense"]].mean().tolist() == pytest.approx([0, 0], abs=1e-9)
     shares = ratings.possessions / ratings.possessions.sum()
@@ -93,18 +94,21 @@ def test_it_is_nearer_the_truth_than_ridge_and_its_intervals_cover_it(league, da
 
 
 def test_an_earlier_seasons_scoring_level_is_not_credited_to_its_players(data, ratings):
-    plays = data["possessions"]
+    plays = data.possessions
     richer = plays.assign(offense_points=plays.offense_points + (plays.season < SEASON))
     plain = {"playing_time_spread": 0}  # that prior is set against the variance of points, which this changes
     before, after = (
-        fit("multi-ridge", data | {"possessions": table}, **plain).tables["player_ratings"] for table in (plays, richer)
+        fit("multi-ridge", data.replacing(possessions=table), **plain).tables["player_ratings"]
+        for table in (plays, richer)
     )
     np.testing.assert_allclose(after.rating, before.rating, atol=1e-3)
 
 
 def test_one_season_of_bare_possessions_is_enough(data, result):
-    season = {name: data[name].query("season == @SEASON") for name in ("lineup_games", "possessions")}
-    season["possessions"] = season["possessions"].assign(**dict.fromkeys(SHOOTING, 0))
+    season = LeagueData(
+        {name: data.tables[name].query("season == @SEASON") for name in ("lineup_games", "possessions")}
+    )
+    season = season.replacing(possessions=season.possessions.assign(**dict.fromkeys(SHOOTING, 0)))
     season["lineup_games"] = season["lineup_games"].assign(neutral=True)
     tables = fit("multi-ridge", season).tables
     assert set(tables["game_scores"].cohort) == {"holdout", "playoffs"}

@@ -30,7 +30,7 @@ def searched(data):
 
 
 def plays(data, sample, games):
-    return data["possessions"][data["possessions"].game_id.isin(sample.games.game_id[games])]
+    return data.possessions[data.possessions.game_id.isin(sample.games.game_id[games])]
 
 
 def test_collapsed_rows_keep_the_error_of_the_single_lineup_possessions(data, sample, splits):
@@ -45,7 +45,7 @@ def test_collapsed_rows_keep_the_error_of_the_single_lineup_possessions(data, sa
 
 
 def test_the_home_term_is_zero_at_a_neutral_site(data):
-    neutral = Sample.of_season(data | {"lineup_games": data["games"].assign(neutral=True)}, SEASON)
+    neutral = Sample.of_season(data.replacing(lineup_games=data.games.assign(neutral=True)), SEASON)
     assert not neutral.matchups.sign.any()
 
 
@@ -67,11 +67,11 @@ def test_prior_ridge_falls_back_on_last_seasons_rating(data):
 
 
 def test_game_margins_are_turned_to_the_home_side(data):
-    whole = data | {"possessions": data["possessions"].assign(single_lineup=True)}
+    whole = data.replacing(possessions=data.possessions.assign(single_lineup=True))
     tables = fit("ridge", whole).tables
-    scores = tables["game_scores"].merge(data["games"]).set_index("game_id")
+    scores = tables["game_scores"].merge(data.games).set_index("game_id")
     assert (scores.margin == scores.home_points - scores.away_points).all()
-    points = tables["possession_predictions"].merge(data["possessions"])
+    points = tables["possession_predictions"].merge(data.possessions)
     points = points.pivot_table("prediction", "game_id", "home_offense", "sum").loc[scores.index]
     np.testing.assert_allclose(scores.predicted_margin, points[1] - points[-1])
 
@@ -122,10 +122,10 @@ def test_an_additive_rating_is_200_times_the_centred_embedding(data):
 
 @pytest.mark.parametrize("model", ["ridge", "deep-sets"])
 def test_unseen_players_use_the_reserved_index_and_are_counted(data, sample, splits, model):
-    possessions = data["possessions"].copy()
+    possessions = data.possessions.copy()
     debut = sample.games.game_id[splits.holdout.test].iloc[0]
     possessions.loc[possessions.game_id == debut, "offense_1"] = 5
-    result = fit(model, data | {"possessions": possessions})
+    result = fit(model, data.replacing(possessions=possessions))
     assert (result.tables["possession_predictions"].query("game_id == @debut").unseen_players >= 1).all()
     if model == "ridge":
         base = LinearFit.from_arrays(result.weights["holdout/base"])

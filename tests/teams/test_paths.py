@@ -17,7 +17,7 @@ def style(data):
 
 @pytest.mark.parametrize("season", ["2022-23", SEASON])
 def test_scrambling_later_games_moves_no_earlier_point(data, style, season):
-    cut = data["games"].query("season == @season").game_date.iloc[110]
+    cut = data.games.query("season == @season").game_date.iloc[110]
     before = style["team_paths"]
     after = fit("style", scramble_from(data, cut), steps=100, seeds=(17,)).tables["team_paths"]
     pd.testing.assert_frame_equal(before[before.game_date < cut], after[after.game_date < cut], check_exact=True)

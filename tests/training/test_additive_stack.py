@@ -9,7 +9,7 @@ from modeling.evaluation.splits import split_season
 from modeling.features.matchups import Sample
 from modeling.models.lineups.fitting import run_trial
 from modeling.models.lineups.search import FitPlan, StageData, list_candidates
-from modeling.models.lineups.settings import NetworkSettings
+from modeling.models.lineups.spec import NetworkSettings
 
 
 def test_each_candidate_learns_stops_and_diverges_as_it_would_alone(data):

@@ -8,9 +8,10 @@ from courtspace.ui.training import settings
 from courtspace.ui.view import View
 from courtspace.ui.widgets import errors_shown
 from modeling import api
+from modeling.models.specs import PRESETS
 from modeling.runs.coverage import is_served
 from modeling.runs.queue import Work
-from modeling.runs.registry import MODELS, PRESETS
+from modeling.runs.registry import MODELS
 from modeling.runs.request import Request, estimate_seconds, plan
 
 SETTLED = "Quick uses settled settings and one seed. Full runs the whole search, with several seeds."
@@ -23,7 +24,11 @@ def duration(seconds: float) -> str:
 def show(view: View, state: TrainingState) -> None:
     columns, seasons = st.columns([5, 4, 2]), view.seasons.season.tolist()[::-1]
     latest = next((season for season in seasons if any(run.season == season for run in view.runs)), seasons[0])
-    usual = [name for name in (api.DEFAULT_MODEL, "ridge", "elo") if is_served(MODELS[name], latest, view.seasons)]
+    usual = [
+        name
+        for name in [*api.default_models("lineup"), *api.default_models("game")]
+        if is_served(MODELS[name], latest, view.seasons)
+    ]
     with columns[0]:
         models = choose_many(state.models, "Models", list(MODELS), usual[:1])
     with columns[1]:

@@ -11,13 +11,12 @@ from courtspace.ui.page_states import TrainingState
 from courtspace.ui.view import View
 from courtspace.ui.widgets import errors_shown, plain
 from modeling import api
-from modeling.runs.catalogue import DEFAULTS, can_be_default
+from modeling.runs.catalogue import can_be_default
 from modeling.runs.queue import Job
 from modeling.runs.registry import MODELS
 from modeling.runs.request import is_current
 from modeling.store.runs import LONGEST_NAME, LONGEST_NOTE, Run
 
-STUDY_PAGES = {"style": "Team Map", "transfer": "Transfer Learning", "width-sweep": "Transfer Learning"}
 MOST_RESULTS = 4  # of one job
 
 
@@ -25,8 +24,9 @@ def verdict(view: View, run: Run, key: str) -> None:
     """The run against the default, with a link to the whole comparison and the button that replaces it."""
     family, name = MODELS[run.model].family, api.label(run)
     if family == "study":
-        where = {} if run.model in STUDY_PAGES else {"view": "interactions"}
-        link(STUDY_PAGES.get(run.model, "Model Comparison"), f"See {run.model}", season=run.season, **where)
+        if title := MODELS[run.model].shown_on:
+            where = {"view": "interactions"} if title == "Model Comparison" else {}
+            link(title, f"See {run.model}", season=run.season, **where)
         return
     default = api.default_run(view.runs, run.season, family)
     row = st.container(horizontal=True, vertical_alignment="center")
@@ -86,7 +86,7 @@ def _edit(view: View, run: Run) -> None:
 def show(view: View, state: TrainingState) -> None:
     runs = {run.run_id: run for run in view.runs if run.model in MODELS}
     seasons = {run.season for run in runs.values()}
-    defaults = {api.default_run(view.runs, season, family) for season in seasons for family in DEFAULTS}
+    defaults = {api.default_run(view.runs, season, family) for season in seasons for family in api.COHORTS}
     rows = pd.DataFrame(
         vars(run)
         | {"label": api.label(run), "note": run.note or None, "finished": f"{run.finished_at:%Y-%m-%d %H:%M}"}

@@ -13,18 +13,24 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from modeling.evaluation.interactions import COUNTERPARTS, gains
+from modeling.analysis.power.spec import PowerSettings
+from modeling.evaluation.interactions import gains
 from modeling.evaluation.splits import Stage, split_season
 from modeling.features.matchups import Sample
+from modeling.models.base import Artifacts
 from modeling.models.lineups.search import RUN_REFIT, FitPlan, StageData, list_candidates
-from modeling.models.lineups.settings import NetworkSettings, PowerSettings, ResidualSettings
+from modeling.models.lineups.spec import DEEP_SETS, TRANSFORMER, TRANSFORMER_POOLED, NetworkSettings, ResidualSettings
 from modeling.models.ratings.outputs import Predicted, prediction_tables
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
-from modeling.training.task import Result, Task
-from modeling.training.workers import resolve, run_all
+from modeling.training.imports import resolve
+from modeling.training.task import Task
+from modeling.training.workers import run_all
 
 SEASON_GAMES = 82
+COUNTERPARTS = {
+    spec.name: spec.counterpart.name for spec in (DEEP_SETS, TRANSFORMER, TRANSFORMER_POOLED) if spec.counterpart
+}
 _RESIDUAL = ResidualSettings(learning_rates=(1e-3,), weight_decays=(0.01,), epochs=10, patience=3)
 SETTINGS = {
     "additive": NetworkSettings(learning_rates=(3e-4,), weight_decays=(1,), batch_size=2048, epochs=30, patience=5),
@@ -34,14 +40,14 @@ SETTINGS = {
 }
 
 
-def fit(task: Task[PowerSettings]) -> Result:
+def fit(task: Task[PowerSettings]) -> Artifacts:
     """Try every network in a league of each length and size of pair effect."""
     settings = task.settings
     longest_first = sorted(set(settings.seasons), reverse=True)
     cells = product(longest_first, sorted(set(settings.sizes)), range(settings.leagues))
     calls = [(settings, seasons, size, league) for seasons, size, league in cells]
     rows = run_all("modeling.analysis.power.study:try_league", calls, task.progress, "League")
-    return Result({"power": pd.concat(rows, ignore_index=True)})
+    return Artifacts({"power": pd.concat(rows, ignore_index=True)})
 
 
 def try_league(settings: PowerSettings, seasons: int, size: float, league: int) -> pd.DataFrame:

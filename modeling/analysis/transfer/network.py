@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from modeling.analysis.transfer.spec import TransferSettings
 from modeling.analysis.transfer.study import SEASON_STEP, Walk
 from modeling.models.games.networks.network import INITIAL_STD, GameNetwork, Games, train_network
-from modeling.models.games.settings import TransferSettings
 from modeling.training.batches import Batch, Repeat
 from modeling.training.curves import require_finite
 from modeling.training.loop import seeded, train

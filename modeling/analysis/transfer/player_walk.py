@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from modeling.features.matchups import Sample, Vocabulary
-from modeling.models.lineups.settings import SETTLED_PENALTY
 from modeling.models.ratings.regression import Ridge
 from modeling.models.ratings.ridge.model import last_season
+from modeling.models.ratings.ridge.spec import SETTLED_PENALTY
 from modeling.training.task import Task
 
 

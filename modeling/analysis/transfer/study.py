@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from modeling.analysis.transfer.player_walk import walk_ratings
+from modeling.analysis.transfer.spec import TransferSettings
 from modeling.errors import CourtspaceError
 from modeling.evaluation.game_splits import VALIDATION_SHARE, GameSplit, home_won, outcomes
 from modeling.evaluation.splits import FEWEST_GAMES
 from modeling.features.form import pregame_features, without_form
+from modeling.models.base import Artifacts
 from modeling.models.games.networks.model import GameData
-from modeling.models.games.settings import TransferSettings
 from modeling.progress import part
 from modeling.schema.seasons import shift_season
-from modeling.training.task import Result, Task
+from modeling.training.task import Task
 from modeling.training.workers import run_all
 
 ARMS = ["random", "warm", "shrunk"]
@@ -34,9 +35,9 @@ class Walk:
     known: np.ndarray  # for each game of the season, how many were played before its refit
 
 
-def fit(task: Task[TransferSettings]) -> Result:
-    data = task.data | {"games": task.data["games"].query("game_type == 'regular'").reset_index(drop=True)}
-    games, previous = data["games"], shift_season(task.season, -1)
+def fit(task: Task[TransferSettings]) -> Artifacts:
+    data = task.data.replacing(games=task.data.games.query("game_type == 'regular'").reset_index(drop=True))
+    games, previous = data.games, shift_season(task.season, -1)
     if (games.season == previous).sum() < FEWEST_GAMES:
         raise CourtspaceError(
             f"Transfer starts from the season before, so it needs {FEWEST_GAMES} games of {previous}."
@@ -67,7 +68,7 @@ def fit(task: Task[TransferSettings]) -> Result:
     by_seed = [
         played.assign(seed=seed, **dict(zip(ARMS, chances))) for seed, (chances, _) in zip(task.settings.seeds, walks)
     ]
-    result = Result({"transfer_games": pd.concat(by_seed)})
+    result = Artifacts({"transfer_games": pd.concat(by_seed)})
     result.summary = {
         "shrink": float(np.mean([factor for _, factor in walks])),
         "shrink_chosen": bool(early.any()),

@@ -14,13 +14,13 @@ POINTS_A_LOGIT = 7.8  # a little over one game's, since a season's opponents dif
 
 
 @dataclass(frozen=True)
-class League:
+class SeasonShape:
     minutes: float  # in a game
     possessions: float  # for each side in a game
     games: int  # for each team
 
 
-def scaled(minutes: pd.Series, league: League) -> pd.Series:
+def scaled(minutes: pd.Series, league: SeasonShape) -> pd.Series:
     """Minutes a game, made to fill exactly five places."""
     if (minutes < 0).any() or minutes.isna().any():
         raise CourtspaceError("Minutes cannot be empty or below zero.")
@@ -48,7 +48,7 @@ def moved(minutes: pd.Series, leaving: list[int], joining: pd.Series) -> pd.Seri
     return pd.concat([staying, joining]).reindex(minutes.index.union(joining.index), fill_value=0)
 
 
-def outlook(scorer: Scorer, before: pd.Series, after: pd.Series, league: League) -> pd.DataFrame:
+def outlook(scorer: Scorer, before: pd.Series, after: pd.Series, league: SeasonShape) -> pd.DataFrame:
     """Net rating and expected wins before and after, and the change, with 90% intervals. Minutes are by player."""
     shares = pd.DataFrame([scaled(minutes, league) / league.minutes for minutes in (before, after)]).fillna(0)
     players = shares.columns.to_numpy()

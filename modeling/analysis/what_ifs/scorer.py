@@ -8,7 +8,7 @@ import numpy as np
 from modeling.errors import CourtspaceError
 from modeling.features.matchups import Matchups
 from modeling.models.ratings.linear import LinearFit
-from modeling.training.task import Arrays
+from modeling.schema.tables import Arrays
 
 Z_90 = 1.645
 LITTLE_SEEN = 500  # possessions, below which a rating is mostly the prior

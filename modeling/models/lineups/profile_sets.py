@@ -12,14 +12,15 @@ import pandas as pd
 from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import FEWEST_GAMES, Splits, Stage
 from modeling.features.matchups import Rows, Vocabulary
+from modeling.models.base import Artifacts
 from modeling.models.lineups.search import StageData, search_and_refit
-from modeling.models.lineups.settings import ProfileSettings
+from modeling.models.lineups.spec import ProfileSettings
 from modeling.models.ratings.dynamic.model import Walked, describe, walk
 from modeling.models.ratings.dynamic.ratings import Ratings
 from modeling.models.ratings.dynamic.timeline import CONTEXT
 from modeling.models.ratings.outputs import prediction_tables
 from modeling.progress import part
-from modeling.training.task import Result, Task
+from modeling.training.task import Task
 
 
 def _profiles(ratings: Ratings) -> np.ndarray:
@@ -53,7 +54,7 @@ class _Residuals:
         return StageData(stage, Vocabulary(training.players), training, test, None, 0, self.profiles)
 
 
-def fit(task: Task[ProfileSettings]) -> Result:
+def fit(task: Task[ProfileSettings]) -> Artifacts:
     walked = walk(task.data, task.season, task.settings, part(task.progress, 0, 0.4))
     stages, timeline = walked.stages, walked.timeline
     if "holdout" not in stages:
@@ -74,4 +75,4 @@ def fit(task: Task[ProfileSettings]) -> Result:
         refit.weights.update(player_ids=ids, profiles=profiles)
     base = describe(walked)
     tables = result.tables | base.tables | prediction_tables(timeline.sample, predicted)
-    return Result(tables, result.weights | base.weights, result.summary)
+    return Artifacts(tables, result.weights | base.weights, result.summary)

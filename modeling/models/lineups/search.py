@@ -17,7 +17,8 @@ import pandas as pd
 from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import Splits, Stage, split_season
 from modeling.features.matchups import Rows, Sample, Vocabulary
-from modeling.models.lineups.settings import SETTLED_PENALTY, NetworkSettings, ResidualSettings
+from modeling.models.base import Artifacts
+from modeling.models.lineups.spec import NetworkSettings, ResidualSettings
 from modeling.models.ratings.linear import LinearFit
 from modeling.models.ratings.outputs import (
     COHORTS,
@@ -28,9 +29,10 @@ from modeling.models.ratings.outputs import (
     unit_table,
 )
 from modeling.models.ratings.ridge.model import fit_base, rating_errors
+from modeling.models.ratings.ridge.spec import SETTLED_PENALTY
 from modeling.progress import Progress, part
-from modeling.schema.tables import Tables
-from modeling.training.task import Arrays, Result, Task
+from modeling.schema.tables import Arrays, Tables
+from modeling.training.task import Task
 from modeling.training.workers import run_all
 
 STACKED_NETWORK = "additive"  # Its steps are so small that all candidates share one trial; see `AdditiveStack`.
@@ -107,7 +109,7 @@ class Refit:
 
 def search_and_refit(
     network: str, splits: Splits, prepare: Callable[[Stage], StageData], settings: NetworkSettings, progress: Progress
-) -> tuple[Result, list[tuple[FitPlan, Refit]]]:
+) -> tuple[Artifacts, list[tuple[FitPlan, Refit]]]:
     """Search, if the settings ask for it, and then refit with every seed.
 
     Args:
@@ -118,7 +120,7 @@ def search_and_refit(
         A result with the search's tables, the weights and the summary; and the refits, which hold the predictions.
     """
     candidates = list_candidates(settings)
-    result = Result()
+    result = Artifacts()
     if settings.searches:
         folds = [prepare(fold) for fold in splits.folds]
         result.tables = _search(network, folds, candidates, settings, part(progress, 0, SEARCH_SHARE))
@@ -155,7 +157,7 @@ def list_candidates(settings: NetworkSettings) -> list[Candidate]:
     return [Candidate(rate, decay) for rate, decay in pairs]
 
 
-def fit(task: Task[NetworkSettings], network: str) -> Result:
+def fit(task: Task[NetworkSettings], network: str) -> Artifacts:
     """Fit a network on player ids to one season, and build all that its run stores."""
     sample = Sample.of_season(task.data, task.season)
     splits = split_season(sample.games, task.season)

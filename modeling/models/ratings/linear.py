@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.features.matchups import Matchups, Rows, Vocabulary
-from modeling.training.task import Arrays
+from modeling.schema.tables import Arrays
 
 SIDES = np.repeat([1.0, -1.0], 5)
 PER_100 = 200  # a value counts once on offense and once on defense

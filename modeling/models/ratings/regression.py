@@ -52,7 +52,7 @@ class Ridge:
         matrix = design(rows, self.vocabulary)
         self.gram += (matrix.T @ (scipy.sparse.diags_array(rows.weight, dtype=float) @ matrix)).toarray()
         self.moment += matrix.T @ (rows.weight * rows.target)
-        self.squares += rows.spread + rows.weight @ rows.target**2
+        self.squares += rows.within_squared_error + rows.weight @ rows.target**2
         return self
 
     @threadpool_limits.wrap(1)  # quicker at this size, and the same numbers in every process

@@ -12,23 +12,24 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from modeling.analysis.maps import TeamMap
 from modeling.errors import CourtspaceError
 from modeling.features.team_rates import TEAM_SEASON, game_rates, opposite, profiles
-from modeling.models.games.settings import StyleSettings
+from modeling.models.base import Artifacts
 from modeling.models.styles.effects import EFFECTS, PADDING, TARGETS
+from modeling.models.styles.layout import lay_out
 from modeling.models.styles.paths import team_paths
 from modeling.models.styles.regimes import changed_statistics, find_regimes
 from modeling.models.styles.roster_changes import appearances, player_moves, roster_changes
+from modeling.models.styles.spec import StyleSettings
 from modeling.models.styles.vectors import rotation, vector_table, with_vectors
-from modeling.training.task import Result, Task
+from modeling.training.task import Task
 from modeling.training.workers import run_all
 
 LEAGUE_WINDOW = 600  # team-games; the whole league's drift through a season is no team's change
 RESAMPLES = 20
 
 
-def fit(task: Task[StyleSettings]) -> Result:
+def fit(task: Task[StyleSettings]) -> Artifacts:
     rates = game_rates(task.data)
     whole = rates[TARGETS].notna().all(axis=1).to_numpy()
     rows = rates[whole & opposite(whole) & (rates.game_type == "regular")].reset_index(drop=True)
@@ -75,10 +76,10 @@ def fit(task: Task[StyleSettings]) -> Result:
         "regimes": changed_statistics(regimes, rows, pd.DataFrame(game_effects[0], columns=EFFECTS)),
         "regime_rosters": roster_changes(played, moves, regimes),
     }
-    tables["team_layout"] = TeamMap.of(tables["team_vectors"], tables["team_profiles"]).layout
+    tables["team_layout"] = lay_out(vectors[0])
     for name in ("resampled_vectors", "team_paths"):
         tables[name] = tables[name].astype(dict.fromkeys(tables[name].select_dtypes(float), "float32"))
-    return Result(tables, {"decoder": {"weights": np.stack(decoders), "scale": scale}})
+    return Artifacts(tables, {"decoder": {"weights": np.stack(decoders), "scale": scale}})
 
 
 def _resample(keys: pd.DataFrame, team: np.ndarray, readings: np.ndarray) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import scipy.sparse
 import torch
 from torch import Tensor, nn
 
-from modeling.models.games.settings import StyleSettings
+from modeling.models.styles.spec import StyleSettings
 from modeling.training.batches import Batch, Repeat
 from modeling.training.curves import require_finite
 from modeling.training.loop import seeded, train

@@ -11,7 +11,7 @@ from typing import Literal
 import pandas as pd
 
 from modeling.features.team_rates import TEAM_SEASON
-from modeling.schema.tables import Tables
+from modeling.schema.league_data import LeagueData
 
 NEAR_DAYS = 21  # between a regime change and a player's first game for his new team
 ROTATION_MINUTES = 10  # a game; the move of a player with fewer changes no team
@@ -33,11 +33,11 @@ class RosterChange:
     first_game: pd.Timestamp | None  # for his new team; if he did not move, for this one, if he began to play
 
 
-def appearances(data: Tables) -> pd.DataFrame:
+def appearances(data: LeagueData) -> pd.DataFrame:
     """The `minutes` of each player in each game that he played, in order of play."""
-    played = data["player_games"].query("seconds > 0")
+    played = data.player_games.query("seconds > 0")
     played = played[[*TEAM_SEASON, "game_id", "player_id"]].assign(minutes=played.seconds / 60)
-    return played.merge(data["games"][["game_id", "game_type", "game_date"]])
+    return played.merge(data.games[["game_id", "game_type", "game_date"]])
 
 
 def player_moves(played: pd.DataFrame) -> pd.DataFrame:

@@ -7,26 +7,29 @@ import pandas as pd
 
 from modeling.evaluation.game_splits import forecast_tables, home_won, split_history
 from modeling.features.form import pregame_features
+from modeling.features.settings import FormSettings
 from modeling.features.team_rates import season_games
-from modeling.models.games.settings import EloSettings, FormSettings
-from modeling.training.task import Result, Settings, Task
+from modeling.models.base import Artifacts
+from modeling.models.games.baselines.spec import EloSettings
+from modeling.schema.settings import Settings
+from modeling.training.task import Task
 
 EVEN_GAMES = 20  # imagined games, half of them home wins, that the home rate starts from
 INVERSE_PENALTIES = np.logspace(-3, 0, 7)
 
 
-def fit_home_rate(task: Task[Settings]) -> Result:
+def fit_home_rate(task: Task[Settings]) -> Artifacts:
     """The share of earlier dates' games that the home side won."""
-    games, test = task.data["games"], season_games(task.data, task.season).to_numpy()
+    games, test = task.data.games, season_games(task.data, task.season).to_numpy()
     hosted = pd.DataFrame({"wins": home_won(games) & ~games.neutral, "games": ~games.neutral})
     before = hosted.groupby(games.game_date).sum().cumsum().shift(fill_value=0).loc[games.game_date]
     chance = np.where(games.neutral, 0.5, (before.wins + EVEN_GAMES / 2) / (before.games + EVEN_GAMES))
-    return Result(forecast_tables(task.data, task.season, test, {0: chance[test]}))
+    return Artifacts(forecast_tables(task.data, task.season, test, {0: chance[test]}))
 
 
-def fit_elo(task: Task[EloSettings]) -> Result:
+def fit_elo(task: Task[EloSettings]) -> Artifacts:
     """Elo whose step grows with the margin of victory, and less so when the favourite wins."""
-    games, settings = task.data["games"], task.settings
+    games, settings = task.data.games, task.settings
     test = season_games(task.data, task.season).to_numpy()
     ratings: dict[int, float] = defaultdict(float)
     chances = []
@@ -41,10 +44,10 @@ def fit_elo(task: Task[EloSettings]) -> Result:
             change = settings.step * weight * ((margin > 0) - chances[-1])
             ratings[home] += change
             ratings[away] -= change
-    return Result(forecast_tables(task.data, task.season, test, {0: np.array(chances)[test]}))
+    return Artifacts(forecast_tables(task.data, task.season, test, {0: np.array(chances)[test]}))
 
 
-def fit_logistic(task: Task[FormSettings]) -> Result:
+def fit_logistic(task: Task[FormSettings]) -> Artifacts:
     """Logistic regression on form. Validation picks the penalty, and then joins the training games."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import log_loss
@@ -52,7 +55,7 @@ def fit_logistic(task: Task[FormSettings]) -> Result:
     from sklearn.preprocessing import StandardScaler
 
     split = split_history(task.data, task.season)
-    features, won = pregame_features(task.data, task.settings).astype(float), home_won(task.data["games"])
+    features, won = pregame_features(task.data, task.settings).astype(float), home_won(task.data.games)
 
     def fit(inverse_penalty: float, rows: np.ndarray) -> Pipeline:
         return make_pipeline(StandardScaler(), LogisticRegression(C=inverse_penalty)).fit(features[rows], won[rows])
@@ -64,4 +67,4 @@ def fit_logistic(task: Task[FormSettings]) -> Result:
     chosen = min(INVERSE_PENALTIES, key=validate)
     chances = fit(chosen, split.train | split.validation).predict_proba(features[split.test])[:, 1]
     tables = forecast_tables(task.data, task.season, split.test, {0: chances})
-    return Result(tables, summary={"note": split.note, "chosen": {"penalty": round(1 / chosen, 1)}})
+    return Artifacts(tables, summary={"note": split.note, "chosen": {"penalty": round(1 / chosen, 1)}})

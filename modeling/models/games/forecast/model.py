@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 
 from modeling.evaluation.game_splits import forecast_tables, home_won
-from modeling.models.games.forecast.settings import ForecastSettings
+from modeling.models.base import Artifacts
+from modeling.models.games.forecast.spec import ForecastSettings
 from modeling.models.games.margin import TERMS, floor_time, terms, win_probability
 from modeling.models.minutes.expected import candidates, expected_shares
 from modeling.models.ratings.dynamic.model import walk_filter
 from modeling.models.ratings.dynamic.ratings import Ratings
 from modeling.models.ratings.dynamic.timeline import Timeline
 from modeling.progress import part
-from modeling.training.task import Result, Task
+from modeling.training.task import Task
 
 MARGIN_NOISE = 13.0  # points
 MEMORY = 700  # days after which a game counts half in the weights
@@ -19,15 +20,15 @@ SLOPE = (1 / 7.2, 0.012)  # the prior mean and spread of log-odds for each point
 FORM_CARRY = 0.3  # through a summer
 
 
-def fit_forecast(task: Task[ForecastSettings]) -> Result:
+def fit_forecast(task: Task[ForecastSettings]) -> Artifacts:
     return _fit(task, tipoff=False)
 
 
-def fit_tipoff(task: Task[ForecastSettings]) -> Result:
+def fit_tipoff(task: Task[ForecastSettings]) -> Artifacts:
     return _fit(task, tipoff=True)
 
 
-def _fit(task: Task[ForecastSettings], tipoff: bool) -> Result:
+def _fit(task: Task[ForecastSettings], tipoff: bool) -> Artifacts:
     timeline, settings = Timeline(task.data, task.season), task.settings
     cuts = timeline.cuts(task.season, settings.step, settings.history_step)
     walked = walk_filter(timeline, task.season, settings, cuts, part(task.progress, 0, 0.85))
@@ -36,7 +37,7 @@ def _fit(task: Task[ForecastSettings], tipoff: bool) -> Result:
     return forecast(task, timeline, steps, tipoff)
 
 
-def forecast(task: Task[ForecastSettings], timeline: Timeline, steps: list[Ratings], tipoff: bool) -> Result:
+def forecast(task: Task[ForecastSettings], timeline: Timeline, steps: list[Ratings], tipoff: bool) -> Artifacts:
     games = timeline.games
     table, final = candidates(timeline, tipoff)
     shares, next_shares = expected_shares(table, final, timeline, task.season, tipoff)
@@ -57,7 +58,9 @@ def forecast(task: Task[ForecastSettings], timeline: Timeline, steps: list[Ratin
     predicted, scales, weights, scale = _walk_weights(timeline, inputs, margins, home_won(games))
 
     test = (games.season == task.season).to_numpy()
-    tables = forecast_tables({"games": games}, task.season, test, {0: win_probability(predicted, scales)[test]})
+    tables = forecast_tables(
+        task.data.replacing(games=games), task.season, test, {0: win_probability(predicted, scales)[test]}
+    )
     tables["game_scores"]["expected_margin"] = predicted[test]
     tables["rotations"] = pd.DataFrame(
         {
@@ -72,7 +75,7 @@ def forecast(task: Task[ForecastSettings], timeline: Timeline, steps: list[Ratin
     tables["team_states"] = pd.DataFrame({"team_id": timeline.teams.ids, "team": teams[-1, 1:], "form": last_form[1:]})
     minutes = timeline.played.groupby("game_id").seconds.sum().median() / 600
     summary = {"weights": dict(zip(TERMS, weights)), "scale": scale, "unknown_rating": ratings[-1, 0]}
-    return Result(tables, summary=summary | {"minutes": round(minutes), "through": str(timeline.dates[-1])})
+    return Artifacts(tables, summary=summary | {"minutes": round(minutes), "through": str(timeline.dates[-1])})
 
 
 def _form(timeline: Timeline, surprise: np.ndarray, half_life: float) -> tuple[np.ndarray, np.ndarray]:

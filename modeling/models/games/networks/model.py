@@ -10,10 +10,12 @@ from modeling.errors import CourtspaceError
 from modeling.evaluation.game_splits import GameSplit, forecast_tables, home_won, split_history
 from modeling.features.form import last_rosters, pregame_features
 from modeling.features.team_rates import game_counts, profiles
-from modeling.models.games.settings import EmbeddingSettings, GameNetworkSettings, SweepSettings
+from modeling.models.base import Artifacts
+from modeling.models.games.networks.spec import EmbeddingSettings, GameNetworkSettings, SweepSettings
 from modeling.models.styles.vectors import vector_table
-from modeling.schema.tables import Tables
-from modeling.training.task import Arrays, Result, Task
+from modeling.schema.league_data import LeagueData
+from modeling.schema.tables import Arrays, Tables
+from modeling.training.task import Task
 from modeling.training.workers import run_all
 
 FIT_SEED = "modeling.models.games.networks.network:fit_seed"
@@ -49,17 +51,17 @@ class SeedFit:
     parameters: int
 
 
-def game_data(data: Tables, split: GameSplit, settings: GameNetworkSettings) -> GameData:
-    games = data["games"]
+def game_data(data: LeagueData, split: GameSplit, settings: GameNetworkSettings) -> GameData:
+    games = data.games
     teams = games[["home_team_id", "away_team_id"]].to_numpy()
     return GameData.of(pregame_features(data, settings), teams, home_won(games), split)
 
 
-def fit_one_hot(task: Task[GameNetworkSettings]) -> Result:
+def fit_one_hot(task: Task[GameNetworkSettings]) -> Artifacts:
     return _fit(task, game_data(task.data, split_history(task.data, task.season), task.settings), None)
 
 
-def fit_embedding(task: Task[EmbeddingSettings]) -> Result:
+def fit_embedding(task: Task[EmbeddingSettings]) -> Artifacts:
     data = game_data(task.data, split_history(task.data, task.season), task.settings)
     result = _fit(task, data, task.settings.width)
     keys = pd.DataFrame({"season": task.season, "team_id": data.known})
@@ -72,13 +74,13 @@ def fit_embedding(task: Task[EmbeddingSettings]) -> Result:
     return result
 
 
-def fit_embedding_players(task: Task[EmbeddingSettings]) -> Result:
+def fit_embedding_players(task: Task[EmbeddingSettings]) -> Artifacts:
     """Adds the mean of player vectors, weighted by minutes in the team's previous game."""
-    games = task.data["games"]
-    recorded = games.season.isin(task.data["player_games"].season.unique())
+    games = task.data.games
+    recorded = games.season.isin(task.data.player_games.season.unique())
     if not (recorded & (games.season == task.season)).any():
         raise CourtspaceError(f"This model needs rosters, which come from play-by-play; {task.season} has none.")
-    task = replace(task, data=task.data | {"games": games[recorded].reset_index(drop=True)})
+    task = replace(task, data=task.data.replacing(games=games[recorded].reset_index(drop=True)))
     data = game_data(task.data, split_history(task.data, task.season), task.settings)
     rosters = last_rosters(task.data)
     known = pd.Index(rosters.player_id[data.split.train[rosters.row // 2]].unique())
@@ -88,18 +90,18 @@ def fit_embedding_players(task: Task[EmbeddingSettings]) -> Result:
     return _fit(task, replace(data, shares=shares.reshape(len(data.won), 2, -1)), task.settings.width)
 
 
-def _fit(task: Task, data: GameData, width: int | None) -> Result:
+def _fit(task: Task, data: GameData, width: int | None) -> Artifacts:
     seeds = task.settings.seeds
     fits = run_all(FIT_SEED, [(data, task.settings, width, seed) for seed in seeds], task.progress)
     weights_by_seed = {name: np.stack([fit.weights[name] for fit in fits]) for name in fits[0].weights}
-    return Result(
+    return Artifacts(
         _forecast_tables(task, data, fits) | {"curves": pd.concat([fit.curve for fit in fits], ignore_index=True)},
         {"network": weights_by_seed | {"team_ids": data.known}},
         {"note": data.split.note, "parameters": fits[0].parameters, "seeds": list(seeds)},
     )
 
 
-def sweep_widths(task: Task[SweepSettings]) -> Result:
+def sweep_widths(task: Task[SweepSettings]) -> Artifacts:
     settings, widths = task.settings, sorted(set(task.settings.widths))
     data = game_data(task.data, split_history(task.data, task.season), settings)
     pairs = list(product(widths, settings.seeds))
@@ -109,7 +111,7 @@ def sweep_widths(task: Task[SweepSettings]) -> Result:
         by_seed = [fits[width, seed] for seed in settings.seeds]
         game_scores = _forecast_tables(task, data, by_seed)["game_scores"]
         scores.append(game_scores.assign(width=width, parameters=by_seed[0].parameters))
-    return Result({"width_scores": pd.concat(scores)}, summary={"note": data.split.note})
+    return Artifacts({"width_scores": pd.concat(scores)}, summary={"note": data.split.note})
 
 
 def _forecast_tables(task: Task, data: GameData, fits: list[SeedFit]) -> Tables:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.models.games.networks.model import GameData, SeedFit
-from modeling.models.games.settings import GameNetworkSettings
+from modeling.models.games.networks.spec import GameNetworkSettings
 from modeling.training.batches import Batch, Loader
 from modeling.training.checkpoints import count_parameters, export_weights
 from modeling.training.curves import VALIDATION_LOSS, require_finite

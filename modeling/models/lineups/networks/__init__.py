@@ -12,8 +12,8 @@ from modeling.models.lineups.networks.batch import Lineups, Prediction
 from modeling.models.lineups.networks.deep_sets import DeepSets
 from modeling.models.lineups.networks.profile_sets import ProfileSets
 from modeling.models.lineups.networks.transformer import PooledTransformer, StateTransformer
+from modeling.schema.tables import Arrays
 from modeling.training.checkpoints import export_weights, import_weights
-from modeling.training.task import Arrays
 
 NETWORKS: dict[str, Callable[[int], nn.Module]] = {
     "additive": Additive,

@@ -105,5 +105,5 @@ def _scored(rows: Rows, known: Vocabulary, batches: int) -> ScoredLineups:
         **vars(Lineups.of(rows, known)),
         target=torch.tensor(rows.target, dtype=torch.float32),
         weight=torch.tensor(rows.weight * batches / possessions, dtype=torch.float32),
-        within_variance=torch.full((len(rows),), rows.spread / possessions, dtype=torch.float32),
+        within_variance=torch.full((len(rows),), rows.within_squared_error / possessions, dtype=torch.float32),
     )

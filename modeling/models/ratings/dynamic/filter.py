@@ -6,11 +6,12 @@ import numpy as np
 import scipy.sparse
 
 from modeling.features.player_profiles import FEATURES, Profiles
-from modeling.models.lineups.settings import DynamicSettings, luck_shares
 from modeling.models.ratings.dynamic.average import LeagueAverage
 from modeling.models.ratings.dynamic.belief import Belief
 from modeling.models.ratings.dynamic.ratings import Ratings
+from modeling.models.ratings.dynamic.spec import DynamicSettings
 from modeling.models.ratings.dynamic.timeline import CONTEXT, Timeline
+from modeling.models.ratings.luck import luck_shares
 
 # The terms that apply to everyone, each with its prior mean and spread in points a possession. The score
 # is used only in training: teams that lead ease off, which would otherwise count against their players.
@@ -37,7 +38,8 @@ class Filter:
     """It stands on the morning of a date, starting with the timeline's first, and `ratings` are that morning's."""
 
     def __init__(self, timeline: Timeline, settings: DynamicSettings) -> None:
-        self.timeline, self.settings, self.profiles = timeline, settings, Profiles(timeline.players, settings)
+        self.timeline, self.settings = timeline, settings
+        self.profiles = Profiles(timeline.players, settings.box_half_life, settings.box_carry, settings.box_padding)
         mean, spread = np.array([*COMMON.values(), *[(0, settings.box_spread / 100)] * (2 * len(FEATURES))]).T
         self.belief = Belief(mean, spread)
         self.spreads = np.array([settings.offense_spread, settings.defense_spread, *[settings.team_spread] * 2]) / 100

@@ -12,16 +12,17 @@ from modeling.evaluation.splits import Stage
 from modeling.evaluation.stages import preseason_stage, split_one_season
 from modeling.features.matchups import Vocabulary
 from modeling.features.player_profiles import FEATURES
-from modeling.models.lineups.settings import DynamicSettings
+from modeling.models.base import Artifacts
 from modeling.models.ratings.dynamic import preseason
 from modeling.models.ratings.dynamic.filter import Filter
 from modeling.models.ratings.dynamic.ratings import Ratings
+from modeling.models.ratings.dynamic.spec import DynamicSettings
 from modeling.models.ratings.dynamic.timeline import Timeline
 from modeling.models.ratings.linear import FREE, LinearFit, two_ended_ratings
 from modeling.models.ratings.outputs import COHORTS, Predicted, possessions_played, prediction_tables, unit_table
 from modeling.progress import Progress, silent
-from modeling.schema.tables import Tables
-from modeling.training.task import Result, Task
+from modeling.schema.league_data import LeagueData
+from modeling.training.task import Task
 
 
 @dataclass
@@ -88,7 +89,7 @@ def walk_filter(
                 yield standing
 
 
-def walk(data: Tables, season: str, settings: DynamicSettings, progress: Progress = silent) -> Walked:
+def walk(data: LeagueData, season: str, settings: DynamicSettings, progress: Progress = silent) -> Walked:
     timeline = Timeline(data, season)
     stages = _stages(timeline, season)
     cuts = timeline.cuts(season, settings.step, settings.history_step)
@@ -121,7 +122,7 @@ def _as_linear(rater: Filter) -> LinearFit:
     return LinearFit(known, np.append(free, ratings.players[players].T.ravel() * scale), covariance)
 
 
-def describe(walked: Walked) -> Result:
+def describe(walked: Walked) -> Artifacts:
     """Everything about the final ratings, which `profile-sets` stores too."""
     timeline, stage = walked.timeline, walked.stages["season"]
     played = possessions_played(timeline.sample.rows(stage.train, scored=False))
@@ -132,10 +133,10 @@ def describe(walked: Walked) -> Result:
         "player_profiles": pd.DataFrame(profiles, columns=FEATURES).assign(player_id=final.player_id.to_numpy()),
     }
     scale = dict(zip(("offense_scale", "defense_scale"), walked.frozen(stage).scale.round(3).tolist()))
-    return Result(tables, {"season/base": walked.final.to_arrays()}, {"chosen": scale})
+    return Artifacts(tables, {"season/base": walked.final.to_arrays()}, {"chosen": scale})
 
 
-def fit(task: Task[DynamicSettings]) -> Result:
+def fit(task: Task[DynamicSettings]) -> Artifacts:
     walked = walk(task.data, task.season, task.settings, task.progress)
     result, sample = describe(walked), walked.timeline.sample
     predicted = [walked.predict(stage) for name, stage in walked.stages.items() if name in COHORTS]
@@ -147,7 +148,7 @@ def fit(task: Task[DynamicSettings]) -> Result:
     return result
 
 
-def ratings_as_of(data: Tables, season: str, date: np.datetime64, settings: DynamicSettings) -> pd.DataFrame:
+def ratings_as_of(data: LeagueData, season: str, date: np.datetime64, settings: DynamicSettings) -> pd.DataFrame:
     """Ratings on the morning of any date in or after `season`, from the games before it."""
     timeline = Timeline(data, season)
     after_last_game = timeline.dates[-1] + 1

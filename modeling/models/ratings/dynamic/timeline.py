@@ -7,7 +7,7 @@ from modeling.errors import CourtspaceError
 from modeling.features.matchups import Sample, Vocabulary
 from modeling.features.player_profiles import box_counts
 from modeling.features.team_rates import days_of_rest
-from modeling.schema.tables import Tables
+from modeling.schema.league_data import LeagueData
 
 # What is known of a matchup before the game, besides its players.
 CONTEXT = ["level", "home", "tired_offense", "tired_defense", "playoffs"]
@@ -16,14 +16,14 @@ CONTEXT = ["level", "home", "tired_offense", "tired_defense", "playoffs"]
 class Timeline:
     """`games` are all games, with or without lineups; matchups never span two games or periods."""
 
-    def __init__(self, data: Tables, season: str) -> None:
-        games = data["games"]
-        recorded, possessions = data["player_games"].season.unique(), data["possessions"]
+    def __init__(self, data: LeagueData, season: str) -> None:
+        games = data.games
+        recorded, possessions = data.player_games.season.unique(), data.possessions
         if season not in recorded:
             raise CourtspaceError(
                 f"This model needs play-by-play, for its lineups and players' box scores, and {season} has none."
             )
-        if not data["lineup_games"].season.isin(recorded).all():
+        if not data.lineup_games.season.isin(recorded).all():
             possessions = possessions[possessions.season.isin(recorded)]
         self.games = games = games[games.season.isin(recorded)].reset_index(drop=True)
         self.dates = games.game_date.to_numpy("datetime64[D]")
@@ -35,7 +35,7 @@ class Timeline:
             name: column.to_numpy() for name, column in sample.possessions.select_dtypes(["number", "bool"]).items()
         }
 
-        played = self.played = data["player_games"]
+        played = self.played = data.player_games
         self.played_game = pd.Index(games.game_id).get_indexer(played.game_id)
         self.players = Vocabulary(np.append(played.player_id, sample.matchups.players))
         self.played_by, self.counts = self.players.encode(played.player_id.to_numpy()), box_counts(played)

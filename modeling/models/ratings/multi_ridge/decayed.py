@@ -17,8 +17,9 @@ from threadpoolctl import threadpool_limits
 
 from modeling.evaluation.splits import Stage
 from modeling.features.matchups import Rows, Sample, Vocabulary
-from modeling.models.lineups.settings import MultiRidgeSettings, luck_shares
 from modeling.models.ratings.linear import FREE, SIDES, LinearFit
+from modeling.models.ratings.luck import luck_shares
+from modeling.models.ratings.multi_ridge.spec import MultiRidgeSettings
 from modeling.models.ratings.regression import NO_PENALTY
 
 

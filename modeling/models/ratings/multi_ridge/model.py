@@ -12,21 +12,23 @@ import pandas as pd
 from modeling.evaluation.splits import Splits, Stage
 from modeling.evaluation.stages import preseason_stage, split_one_season
 from modeling.features.matchups import Sample, require_lineups
-from modeling.models.lineups.settings import MultiRidgeSettings
+from modeling.models.base import Artifacts
 from modeling.models.ratings.linear import LinearFit
 from modeling.models.ratings.multi_ridge.decayed import Candidate, DecayedRidge
+from modeling.models.ratings.multi_ridge.spec import MultiRidgeSettings
 from modeling.models.ratings.outputs import choose_winner, possessions_played, prediction_tables, unit_table
 from modeling.models.ratings.ridge.model import predict_stage
 from modeling.progress import Progress, part
+from modeling.schema.league_data import LeagueData
 from modeling.schema.tables import Tables
-from modeling.training.task import Result, Task
+from modeling.training.task import Task
 
 SEARCH_SHARE = 0.85  # of the time that a run with a search takes
 
 
-def fit(task: Task[MultiRidgeSettings]) -> Result:
+def fit(task: Task[MultiRidgeSettings]) -> Artifacts:
     sample, splits = split_seasons(task.data, task.season)
-    settings, result = task.settings, Result()
+    settings, result = task.settings, Artifacts()
     candidates = list_candidates(settings)
     winner = before_the_season = candidates[0]
     if len(candidates) > 1:
@@ -60,10 +62,10 @@ def fit(task: Task[MultiRidgeSettings]) -> Result:
     return result
 
 
-def split_seasons(data: Tables, season: str) -> tuple[Sample, Splits]:
+def split_seasons(data: LeagueData, season: str) -> tuple[Sample, Splits]:
     """Every season's possessions, and the stages of one season as masks over all the games."""
     require_lineups(data, season)
-    sample = Sample(data["lineup_games"], data["possessions"], apart=("game",))
+    sample = Sample(data.lineup_games, data.possessions, apart=("game",))
     return sample, split_one_season(sample.games, season, (sample.games.season == season).to_numpy())
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import Stage, split_season
 from modeling.features.matchups import Rows, Sample, Vocabulary
-from modeling.models.lineups.settings import SETTLED_PENALTY, RidgeSettings
+from modeling.models.base import Artifacts
 from modeling.models.ratings.linear import FREE, PER_100, LinearFit
 from modeling.models.ratings.outputs import (
     COHORTS,
@@ -17,11 +17,13 @@ from modeling.models.ratings.outputs import (
     unit_table,
 )
 from modeling.models.ratings.regression import Ridge
+from modeling.models.ratings.ridge.spec import SETTLED_PENALTY, RidgeSettings
 from modeling.schema.seasons import shift_season
-from modeling.training.task import Result, Settings, Task
+from modeling.schema.settings import Settings
+from modeling.training.task import Task
 
 
-def fit_mean(task: Task[Settings]) -> Result:
+def fit_mean(task: Task[Settings]) -> Artifacts:
     sample = Sample.of_season(task.data, task.season)
     splits = split_season(sample.games, task.season)
     predicted = []
@@ -30,14 +32,14 @@ def fit_mean(task: Task[Settings]) -> Result:
         known = Vocabulary(training.players)
         fit = LinearFit(known, np.zeros(FREE + len(known))).centred_on(training)
         predicted.append(predict_stage(sample, stage, fit, training.mean))
-    return Result(prediction_tables(sample, predicted))
+    return Artifacts(prediction_tables(sample, predicted))
 
 
-def fit_ridge(task: Task[RidgeSettings]) -> Result:
+def fit_ridge(task: Task[RidgeSettings]) -> Artifacts:
     return _protocol(Sample.of_season(task.data, task.season), task)
 
 
-def fit_prior_ridge(task: Task[RidgeSettings]) -> Result:
+def fit_prior_ridge(task: Task[RidgeSettings]) -> Artifacts:
     sample = Sample.of_season(task.data, task.season)
     return _protocol(sample, task, last_season(task))
 
@@ -45,7 +47,7 @@ def fit_prior_ridge(task: Task[RidgeSettings]) -> Result:
 def last_season(task: Task) -> tuple[LinearFit, Rows]:
     """`ridge` on the regular season before the task's, and that season's scored rows."""
     season = shift_season(task.season, -1)
-    games = task.data["lineup_games"]
+    games = task.data.lineup_games
     if not ((games.season == season) & (games.game_type == "regular")).any():
         raise CourtspaceError(f"This model starts from last season's ratings, so it needs play-by-play for {season}.")
     sample = Sample.of_season(task.data, season)
@@ -71,10 +73,10 @@ def predict_stage(sample: Sample, stage: Stage, fit: LinearFit, training_mean: f
     return Predicted(COHORTS[stage.name], stage.test, rows, base, np.zeros_like(base), fit.vocabulary, training_mean)
 
 
-def _protocol(sample: Sample, task: Task[RidgeSettings], history: tuple[LinearFit, Rows] | None = None) -> Result:
+def _protocol(sample: Sample, task: Task[RidgeSettings], history: tuple[LinearFit, Rows] | None = None) -> Artifacts:
     splits, penalties = split_season(sample.games, task.season), task.settings.penalties
     prior = history[0].values if history else None
-    result, penalty = Result(), penalties[0]
+    result, penalty = Artifacts(), penalties[0]
     if len(penalties) > 1:
         trials = pd.concat([_try_penalties(sample, fold, penalties, prior) for fold in splits.folds])
         candidates = choose_winner(trials, ["penalty"])
