@@ -6,7 +6,7 @@ from hypothesis import settings
 from leagues import SEASON, SMALL, model_inputs
 from sources import serve_sources
 
-from modeling.runs.registry import MODELS
+from modeling.runs.registry import trainable_models
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.sources.demo.league import simulate_league
@@ -59,7 +59,7 @@ def trained(_untrained, tmp_path_factory):
     """The small league with every model trained. Tests share it, and only read."""
     workspace = Workspace(shutil.copy(_untrained.path, tmp_path_factory.mktemp("trained")))
     small = {"power": {"sizes": (0, 8), "seasons": (1,), "networks": ("deep-sets",), "teams": 6}}
-    for model in MODELS:
+    for model in trainable_models():
         train(workspace, Request(model, SEASON, changes=small.get(model, {})))
     train(workspace, Request("ridge", SEASON, "full"))
     train(workspace, Request("additive", SEASON, "full"))

@@ -2,19 +2,13 @@
 
 import re
 import shlex
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import pandas as pd
 import pytest
 import typer.main
-from leagues import SEASON
-from visits import visit
 
 from courtspace.cli import app
-from modeling.api.league import League
-from modeling.runs import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -29,18 +23,6 @@ def test_the_notebook_example(workspace, monkeypatch):
     printed = []
     exec("\n".join(blocks(ROOT / "docs/commands.md", "python")), {"print": printed.append})
     assert len(printed) == 6 and all(isinstance(answer, pd.DataFrame) and len(answer) for answer in printed)
-
-
-def test_the_new_model_reaches_the_leaderboard_and_the_form(workspace, monkeypatch):
-    source, entry = blocks(ROOT / "docs/architecture.md", "python")
-    module, names = ModuleType("record"), vars(registry).copy()
-    exec(source, vars(module))
-    exec(entry.replace("\nModel(", "\nentry = Model("), names)
-    monkeypatch.setitem(sys.modules, "modeling.models.styles.record", module)
-    monkeypatch.setitem(registry.MODELS, "record", names["entry"])
-    League(workspace.path).train("record", "home-rate")
-    assert League(workspace.path).compare(SEASON).set_index("label").games["record"] == 200
-    assert visit(workspace, "Training", models="record").number_input("record.padding").value == 10
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from modeling.runs.registry import MODELS
 from modeling.schema.league_data import LeagueData
 from modeling.store import inputs
 
-LINEUP_MODELS = [name for name, model in MODELS.items() if model.family == "lineup"]
+LINEUP_MODELS = [name for name, model in MODELS.items() if model.family == "lineup" and model.trainable]
 GAME_MODELS = [name for name, model in MODELS.items() if model.family == "game"]
 # A search could carry a leak too, so the models that have a cheap one run it.
 SEARCHES = {

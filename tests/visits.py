@@ -40,7 +40,7 @@ def press(app, label):
     return app
 
 
-CONTROLS = ("selectbox", "multiselect", "button_group", "select_slider", "number_input", "text_input")
+CONTROLS = ("selectbox", "multiselect", "button_group", "select_slider", "number_input", "text_input", "checkbox")
 
 
 def controls(app):

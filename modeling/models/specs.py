@@ -4,9 +4,10 @@ Each package of models keeps its specs and their settings in a `spec.py`, where 
 import neither pandas nor torch, so that a command which answers from the cache starts at once.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import pydantic
 
@@ -36,6 +37,7 @@ class Spec:
     builds_on: tuple["Spec", ...] = ()  # their runs of the same season are trained first, and given to it fitted
     version: int = 1  # raise it when the same settings and data would give other results
     readable_from: int = 1  # the oldest version whose stored runs the pages can still show
+    trainable: bool = True  # False for predictions that are handed in
     seconds: tuple[float, float] = (1, 1)  # of the two presets, for an NBA season on two cores
 
     # Its place among the others. The lowest number comes first, and None keeps it out of that list.
@@ -48,6 +50,14 @@ class Spec:
     comes_with: tuple["Spec", ...] = ()  # for a study: `train` runs it with these models, to fill their pages
     counterpart: "Spec | None" = None  # for a network: the additive model that it sets out to improve on
     shown_on: str | None = None  # for a study: the title of the page that shows it
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.name):
+            raise ValueError(f"a model's name has small letters, digits and dashes, unlike '{self.name}'")
+        if self.family not in get_args(Family):
+            raise ValueError(f"a model's family is one of {', '.join(get_args(Family))}")
+        if not set(self.reads) <= set(get_args(TableName)):
+            raise ValueError(f"a model reads some of {', '.join(get_args(TableName))}")
 
     @property
     def run_version(self) -> int:

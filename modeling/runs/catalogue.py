@@ -17,6 +17,7 @@ from modeling.store.runs import Run, list_runs, load_table, set_promoted
 from modeling.store.workspace import Workspace
 
 OPENING_WEEKS = 80  # games
+LONGEST_RECIPE = 24  # characters of changed settings that are spelled out
 MOST_VARIANTS = 3  # of one model and season that are shown without a name
 
 
@@ -36,10 +37,13 @@ def is_custom(run: Run) -> bool:
 
 def recipe(run: Run) -> str:
     """Its model, preset and settings in a few words. Links use this, which a new name does not change."""
-    marks, changes = [run.preset] * (run.preset != "quick"), changed_settings(run.model, run.preset, run.settings)
-    if changes:
+    if not MODELS[run.model].trainable:
+        return f"{run.settings['name']} (imported)"
+    marks = [] if run.preset == "quick" else [run.preset]
+    if changes := changed_settings(run.model, run.preset, run.settings):
         told = " ".join(f"{name.replace('_', ' ')} {setting_text(value, '/')}" for name, value in changes.items())
-        marks.append(told if len(told) <= 24 else f"custom {hashlib.sha256(told.encode()).hexdigest()[:4]}")
+        is_short = len(told) <= LONGEST_RECIPE
+        marks.append(told if is_short else f"custom {hashlib.sha256(told.encode()).hexdigest()[:4]}")
     return f"{run.model} ({', '.join(marks)})" if marks else run.model
 
 
@@ -58,15 +62,16 @@ def current_runs(stored: Sequence[Run], season: str | None = None, family: str |
 
     Of those with changed settings, only the latest few and any that are named or promoted.
     """
-    fresh, variants = {}, Counter[tuple[str, str]]()
+    shown, variants = [], Counter[tuple[str, str]]()
     for run in stored:
-        if season in (None, run.season) and is_current(run) and family in (None, MODELS[run.model].family):
-            if is_custom(run) and not run.name and not run.promoted_at:
-                variants[run.season, run.model] += 1
-                if variants[run.season, run.model] > MOST_VARIANTS:
-                    continue
-            fresh[run.run_id] = run
-    return sorted(fresh.values(), key=lambda run: (list(MODELS).index(run.model), is_custom(run), run.preset))
+        if not is_current(run) or season not in (None, run.season) or family not in (None, MODELS[run.model].family):
+            continue
+        if is_custom(run) and MODELS[run.model].trainable and not run.name and not run.promoted_at:
+            variants[run.season, run.model] += 1
+            if variants[run.season, run.model] > MOST_VARIANTS:
+                continue
+        shown.append(run)
+    return sorted(shown, key=lambda run: (list(MODELS).index(run.model), is_custom(run), run.preset))
 
 
 def can_be_default(run: Run) -> bool:
@@ -80,8 +85,9 @@ def default_run(stored: Sequence[Run], season: str, family: str) -> Run | None:
     order = [*default_models(family), *MODELS]
 
     def rank(run: Run) -> tuple[object, ...]:
-        since = datetime.max - (run.promoted_at or datetime.min)
-        return since, order.index(run.model), is_custom(run), run.finished_at
+        """The latest promotion wins, then the model that is first in `order`, then a preset, then the oldest run."""
+        latest_promotion_first = datetime.max - (run.promoted_at or datetime.min)
+        return latest_promotion_first, order.index(run.model), is_custom(run), run.finished_at
 
     return min(filter(can_be_default, current_runs(stored, season, family)), key=rank, default=None)
 
@@ -108,7 +114,8 @@ def starting_requests(workspace: Workspace, season: str | None = None) -> list[R
     if not workspace.league():
         return []
     seasons = league.seasons(workspace)
-    wanted = [season] if season else seasons.season.tolist()[-1 - int(seasons.regular.iloc[-1] < OPENING_WEEKS) :]
+    has_just_begun = seasons.regular.iloc[-1] < OPENING_WEEKS
+    wanted = [season] if season else seasons.season.tail(2 if has_just_begun else 1).tolist()
     return [Request(name, each) for name in first_models() for each in wanted if is_served(MODELS[name], each, seasons)]
 
 
@@ -127,9 +134,10 @@ def pinned(stored: Sequence[Run], ids: Sequence[str]) -> list[Run]:
 def by_season(stored: Sequence[Run], model: str) -> dict[str, Run]:
     """A model's best fresh run in each season, oldest season first."""
     best = {run.season: run for run in reversed(current_runs(stored)) if run.model == model}
-    for season in best if MODELS[model].family != "study" else ():
-        if (default := default_run(stored, season, MODELS[model].family)) and default.model == model:
-            best[season] = default
+    family = MODELS[model].family
+    if family != "study":
+        defaults = (default_run(stored, season, family) for season in best)
+        best = best | {run.season: run for run in defaults if run and run.model == model}
     return dict(sorted(best.items()))
 
 

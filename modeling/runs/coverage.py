@@ -26,9 +26,9 @@ def coverage(workspace: Workspace) -> pd.DataFrame:
 
 def is_served(model: Spec, season: str, seasons: pd.DataFrame) -> bool:
     """Whether, going by `league.seasons`, the data that a model reads is there."""
-    counts = seasons.set_index("season")[list(NEEDS.values())]
-    columns = [
-        NEEDS[name] for name in model.reads if name in NEEDS and (model.family != "study" or name == "team_games")
-    ]
-    wanted = [shift_season(season, -back) for back in range(1 + model.needs_last_season)]
+    # A study does what it can with or without play-by-play, so only its box scores are needed.
+    needed = [name for name in model.reads if name == "team_games" or model.family != "study"]
+    columns = [NEEDS[name] for name in needed if name in NEEDS]
+    wanted = [season, shift_season(season, -1)] if model.needs_last_season else [season]
+    counts = seasons.set_index("season")
     return set(wanted) <= set(counts.index) and bool(counts.loc[wanted, columns].all(axis=None))

@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 def model_class(name: str) -> type[Model[Any]] | type[Study[Any]]:
     """The class that a spec names. Ask it what the model can answer: ``issubclass(model_class(name), PlayerRater)``."""
-    return resolve(get_model(name).model)
+    try:
+        return resolve(get_model(name).model)
+    except (ImportError, AttributeError) as error:
+        raise CourtspaceError(f"The model {name} cannot be loaded from {get_model(name).model}: {error}.") from error
 
 
 def load_model(workspace: Workspace, run: Run) -> Model[Any]:

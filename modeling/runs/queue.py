@@ -20,7 +20,8 @@ from pydantic import BaseModel, Field
 
 from modeling.errors import DISK_FULL, CourtspaceError, disk_errors
 from modeling.progress import WAITING
-from modeling.runs.request import Request, reference_seconds
+from modeling.runs.estimates import reference_seconds
+from modeling.runs.request import Request
 from modeling.store.workspace import ROOT, Workspace
 
 MOST_WAITING, MOST_KEPT = 8, 30
@@ -45,12 +46,11 @@ class Work(BaseModel):
             return f"Loading {', '.join(self.fetch)}"
         if not self.requests:
             return "Demo league" if self.demo else "Import"
-        models, seasons, presets = (
-            list(dict.fromkeys(getattr(request, name) for request in self.requests))
-            for name in ("model", "season", "preset")
-        )
-        named = ", ".join(models) if len(models) < 5 else f"{len(models)} models"
-        return f"{named} for {', '.join(seasons) if len(seasons) < 4 else f'{len(seasons)} seasons'} ({presets[0]})"
+        models = list(dict.fromkeys(request.model for request in self.requests))
+        seasons = list(dict.fromkeys(request.season for request in self.requests))
+        what = ", ".join(models) if len(models) < 5 else f"{len(models)} models"
+        when = ", ".join(seasons) if len(seasons) < 4 else f"{len(seasons)} seasons"
+        return f"{what} for {when} ({self.requests[0].preset})"
 
 
 class Shortfall(BaseModel):

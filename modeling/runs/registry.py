@@ -44,9 +44,13 @@ def _find_models() -> dict[str, Spec]:
 MODELS = _find_models()
 
 
+def trainable_models() -> list[str]:
+    return [name for name, spec in MODELS.items() if spec.trainable]
+
+
 def get_model(name: str) -> Spec:
     if name not in MODELS:
-        raise CourtspaceError(f"There is no model '{name}'. Choose from: {', '.join(MODELS)}.")
+        raise CourtspaceError(f"There is no model '{name}'. Choose from: {', '.join(trainable_models())}.")
     return MODELS[name]
 
 

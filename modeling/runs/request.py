@@ -1,23 +1,21 @@
-"""What to train, and about how long it will take."""
+"""What to train."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median
 from typing import Any
 
 from modeling.models.specs import PRESETS
-from modeling.runs.registry import MODELS, get_model
+from modeling.runs.registry import MODELS, get_model, trainable_models
 from modeling.schema.seasons import check_season
 from modeling.schema.settings import Settings
 from modeling.store.runs import Run
 
-NBA_GAMES = 1310  # in the season that the registry's times are for, with its playoffs
-START_SECONDS = 2  # of a worker process
-
 
 @dataclass(frozen=True)
 class Request:
+    """One run that is wanted. Two requests are equal if they ask for the same settings, however they were written."""
+
     model: str
     season: str
     preset: str = "quick"
@@ -33,6 +31,7 @@ class Request:
 
     @property
     def values(self) -> dict[str, Any]:
+        """The settings as they are stored."""
         return self.settings.model_dump(mode="json")
 
     @property
@@ -46,13 +45,18 @@ class Request:
             requests.append(Request(base.name, self.season, preset, wanted))
         return requests
 
+    def has_recipe_of(self, other: "Request") -> bool:
+        """Whether the two differ in their season at most."""
+        return (self.model, self.preset, self.changes) == (other.model, other.preset, other.changes)
+
     @classmethod
     def repeating(cls, run: Run) -> "Request":
-        known = get_model(run.model).preset_values[run.preset]
-        return cls(run.model, run.season, run.preset, {k: v for k, v in run.settings.items() if k in known})
+        """The request that a stored run answered, less any setting that its model no longer has."""
+        return cls(run.model, run.season, run.preset, _changes_for(run.model, run.settings))
 
 
 def changed_settings(model: str, preset: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of `values` that differ from the preset's."""
     usual = get_model(model).preset_values[preset]
     return {name: value for name, value in values.items() if value != usual.get(name)}
 
@@ -61,50 +65,44 @@ def plan(
     models: Sequence[str], seasons: str | Sequence[str], preset: str = "quick", changes: dict[str, Any] | None = None
 ) -> list[Request]:
     """Requests for each model with the changes that apply to it, then for the studies that fill its pages."""
-    seasons, changes = [seasons] if isinstance(seasons, str) else sorted(set(seasons)), changes or {}
-    own = {name: changes.keys() & type(get_model(name).quick).model_fields for name in models}
-    for key in changes.keys() - set().union(*own.values()) - {"device"}:
-        get_model(models[0]).settings(preset, {key: changes[key]})  # says which settings there are
-    studies = [
+    seasons = [seasons] if isinstance(seasons, str) else sorted(set(seasons))
+    changes = changes or {}
+    by_model = {name: _changes_for(name, changes) for name in models}
+    unused = changes.keys() - {key for own in by_model.values() for key in own} - {"device"}
+    for key in unused:
+        get_model(models[0]).settings(preset, {key: changes[key]})  # it raises, and says which settings there are
+    requests = [Request(name, season, preset, own) for name, own in by_model.items() for season in seasons]
+    if preset == "quick" and not changes:
+        requests += [Request(study, season) for study in _companion_studies(models) for season in seasons]
+    return requests
+
+
+def _changes_for(model: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in changes.items() if name in get_model(model).preset_values["quick"]}
+
+
+def _companion_studies(models: Sequence[str]) -> list[str]:
+    return [
         name
         for name, spec in MODELS.items()
         if name not in models and any(companion.name in models for companion in spec.comes_with)
     ]
-    requests = [Request(name, s, preset, {key: changes[key] for key in own[name]}) for name in own for s in seasons]
-    return requests + [Request(study, s) for study in studies for s in seasons if preset == "quick" and not changes]
 
 
 def is_current(run: Run) -> bool:
-    """False once its data or its model has changed."""
+    """False once its data or its model has changed, or its model is no longer installed."""
     return not run.stale and run.model in MODELS and MODELS[run.model].run_version == run.model_version
 
 
 def stale_requests(stored: Sequence[Run]) -> list[Request]:
-    """What would bring every stale run up to date."""
-    known = [run for run in stored if run.model in MODELS]
-    requests = {repr(request): request for run in known if not is_current(run) if (request := Request.repeating(run))}
-    for run in filter(is_current, known) if requests else ():
-        requests.pop(repr(Request.repeating(run)), None)
-    return sorted(requests.values(), key=lambda request: (list(MODELS).index(request.model), request.season))
-
-
-def reference_seconds(request: Request, games: int = NBA_GAMES) -> float:
-    """On two cores, going by the two presets' times."""
-    model, effort = get_model(request.model), request.settings.effort
-    (quick, full), (least, most) = model.seconds, (model.settings(preset).effort for preset in PRESETS)
-    slope = (full - quick) / (most - least) if most > least else quick / least
-    size = games / NBA_GAMES if model.reads else 1
-    return max(quick + slope * (effort - least), quick / 2) * (0.3 + 0.7 * size)
-
-
-def estimate_seconds(requests: Sequence[Request], stored: Sequence[Run], games: Mapping[str, int]) -> float:
-    """Scaled by how this workspace's latest runs compared with the reference. What is stored costs nothing."""
-    fresh = [run for run in stored if is_current(run) and run.season in games]
-    done = {(run.model, run.season, run.preset, repr(run.settings)) for run in fresh}
-    total = 0.0
-    for request in requests:
-        if (request.model, request.season, request.preset, repr(request.values)) not in done:
-            like = [run for run in fresh if run.model == request.model][:5] or fresh[:10]
-            paces = [run.seconds / reference_seconds(Request.repeating(run), games[run.season]) for run in like]
-            total += reference_seconds(request, games[request.season]) * median([1, *paces])
-    return total + START_SECONDS * bool(total)
+    """What would bring every stale run up to date, in the registry's order."""
+    trainable = [run for run in stored if run.model in trainable_models()]
+    stale = [Request.repeating(run) for run in trainable if not is_current(run)]
+    if not stale:
+        return []
+    done = [Request.repeating(run) for run in trainable if is_current(run)]
+    requests: list[Request] = []
+    for request in stale:
+        if request not in done and request not in requests:
+            requests.append(request)
+    return sorted(requests, key=lambda request: (list(MODELS).index(request.model), request.season))

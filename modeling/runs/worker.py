@@ -97,7 +97,7 @@ class Worker:
         work = self.job.work
         files = self.queue.uploaded(work.upload)
         report = import_paths(self.workspace, files, self.progress, work.league, work.columns, patient=True)
-        self.job.notes = [report.headline]
+        self.job.notes = [report.headline, *report.notes]
         shutil.rmtree(self.queue.uploads(work.upload), ignore_errors=True)
 
 

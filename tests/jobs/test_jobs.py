@@ -10,8 +10,9 @@ from processes import command, latest, until, wait_for
 
 from modeling.errors import CourtspaceError
 from modeling.runs import registry
+from modeling.runs.estimates import estimate_seconds
 from modeling.runs.queue import Queue, Work
-from modeling.runs.request import Request, estimate_seconds, is_current, plan, stale_requests
+from modeling.runs.request import Request, is_current, plan, stale_requests
 from modeling.runs.train import train
 from modeling.store.inputs import mark_stale
 from modeling.store.runs import list_runs

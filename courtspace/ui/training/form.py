@@ -10,9 +10,10 @@ from courtspace.ui.widgets import errors_shown
 from modeling import api
 from modeling.models.specs import PRESETS
 from modeling.runs.coverage import is_served
+from modeling.runs.estimates import estimate_seconds
 from modeling.runs.queue import Work
 from modeling.runs.registry import MODELS
-from modeling.runs.request import Request, estimate_seconds, plan
+from modeling.runs.request import Request, plan
 
 SETTLED = "Quick uses settled settings and one seed. Full runs the whole search, with several seeds."
 

@@ -1,0 +1,1 @@
+"""Possession predictions that were made outside Courtspace."""
