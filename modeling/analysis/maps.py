@@ -8,7 +8,7 @@ import pandas as pd
 
 from modeling.features.team_rates import LABELS, TEAM_SEASON, in_sentence
 from modeling.models.styles.layout import lay_out
-from modeling.models.styles.vectors import rotation, vectors_of, with_vectors
+from modeling.models.styles.vectors import principal_axes, rotation, vectors_of, with_vectors
 
 NEIGHBOURS = 5
 TRACKS = 0.45  # the correlation from which an axis is said to track a statistic
@@ -31,6 +31,8 @@ class TeamMap:
 
     @classmethod
     def of(cls, vectors: pd.DataFrame, profiles: pd.DataFrame, resampled: pd.DataFrame | None = None) -> "TeamMap":
+        """From a run's `team_vectors`, `team_profiles` and, if it has them, `resampled_vectors`."""
+
         def stack(table: pd.DataFrame, by: str) -> np.ndarray:
             return np.stack([vectors_of(rows.sort_values(TEAM_SEASON)) for _, rows in table.groupby(by, sort=False)])
 
@@ -39,6 +41,7 @@ class TeamMap:
 
     @property
     def vectors(self) -> np.ndarray:
+        """The first seed's, shaped (rows, width)."""
         return self.by_seed[0]
 
     @cached_property
@@ -59,7 +62,7 @@ class TeamMap:
         return self.relative[self.teams.season == season] if season in self.trained_on else self.relative
 
     def correlations(self, values: np.ndarray, season: str | None = None) -> pd.Series:
-        """Of a value for each row with each statistic, strongest first."""
+        """The correlation of each statistic with `values`, which has a number for each row, strongest first."""
         relative = self._relative_for(season)
         varied = relative.loc[:, relative.std() > 0]
         if not np.std(values):
@@ -69,13 +72,12 @@ class TeamMap:
     @cached_property
     def axes(self) -> np.ndarray:
         """The first two principal components, (width, 2), each signed to rise with what it tracks most."""
-        components = np.linalg.svd(self.vectors - self.vectors.mean(0), full_matrices=False)[2]
-        components = np.pad(components, ((0, 1), (0, 0)))[:2]
-        return np.stack([axis * self._sign(self.vectors @ axis) for axis in components], 1)
+        return np.column_stack([self._oriented(axis) for axis in principal_axes(self.vectors)])
 
-    def _sign(self, values: np.ndarray) -> float:
-        tracked = self.correlations(values)
-        return -1.0 if len(tracked) and tracked.iloc[0] < 0 else 1.0
+    def _oriented(self, axis: np.ndarray) -> np.ndarray:
+        tracked = self.correlations(self.vectors @ axis)
+        runs_backward = not tracked.empty and tracked.iloc[0] < 0
+        return -axis if runs_backward else axis
 
     @cached_property
     def layout(self) -> pd.DataFrame:
@@ -115,43 +117,56 @@ class TeamMap:
 
     def clusters(self, season: str | None = None) -> pd.Series:
         """k-means groups of team-seasons, each named by the two statistics that set it apart most."""
-        relative, names = self._relative_for(season), {}
+        relative = self._relative_for(season)
         groups = self.layout.group[relative.index]
-        for group, means in (relative / relative.std()).groupby(groups).mean().iterrows():
-            marks = means.dropna().sort_values(key=np.abs, ascending=False).head(2)
-            words = [f"{'high' if z > 0 else 'low'} {in_sentence(name)}" for name, z in marks.items()]
+        z_scores = relative / relative.std()
+        names = {}
+        for group, means in z_scores.groupby(groups).mean().iterrows():
+            most_unusual = means.dropna().sort_values(key=np.abs, ascending=False).head(2)
+            words = [f"{'high' if z > 0 else 'low'} {in_sentence(name)}" for name, z in most_unusual.items()]
             names[group] = f"{group + 1}: {', '.join(words)}"
         return groups.map(names)
 
     def neighbours(self, row: int, same_season: bool) -> pd.DataFrame:
-        """The nearest teams, with the share of seeds and of resampled seasons that also count each as near."""
-        others = (self.teams.season == self.teams.season[row]).to_numpy() == same_season
-        others[row] = False
-        candidates = np.flatnonzero(others)
+        """The teams nearest to one, from its own season or from all the others, nearest first.
 
-        def nearest(versions: np.ndarray) -> np.ndarray:
-            distances = np.linalg.norm(versions[:, candidates] - versions[:, [row]], axis=2)
-            return candidates[distances.argsort(1)[:, :NEIGHBOURS]]
+        Each has its `distance`, and the share of `seeds` and of `resamples` of the games that also count it as near.
+        """
+        in_its_season = (self.teams.season == self.teams.season[row]).to_numpy()
+        candidates = np.flatnonzero(in_its_season if same_season else ~in_its_season)
+        candidates = candidates[candidates != row]
 
-        found = nearest(self.by_seed)[0]
+        def nearest(vectors: np.ndarray) -> np.ndarray:
+            distances = np.linalg.norm(vectors[candidates] - vectors[row], axis=1)
+            return candidates[distances.argsort()[:NEIGHBOURS]]
 
-        def agreement(versions: np.ndarray | None) -> np.ndarray | float:
+        found = nearest(self.vectors)
+
+        def share_agreeing(versions: np.ndarray | None) -> np.ndarray | float:
             if versions is None or len(versions) < 2:
                 return np.nan
-            return (nearest(versions)[:, :, None] == found).any(1).mean(0)
+            return np.mean([np.isin(found, nearest(vectors)) for vectors in versions], axis=0)
 
-        distance = np.linalg.norm(self.vectors[found] - self.vectors[row], axis=1)
-        stability = {"seeds": agreement(self.by_seed), "resamples": agreement(self.resampled)}
-        return self.teams.loc[found, TEAM_SEASON].assign(distance=distance, **stability)
+        return self.teams.loc[found, TEAM_SEASON].assign(
+            distance=np.linalg.norm(self.vectors[found] - self.vectors[row], axis=1),
+            seeds=share_agreeing(self.by_seed),
+            resamples=share_agreeing(self.resampled),
+        )
 
     def agreement(self, first: np.ndarray, second: np.ndarray) -> float:
         """The mean share of a team's five nearest in its season that two sets of vectors have in common."""
-        shared = []
+        shares = []
         for rows in self.teams.groupby("season").indices.values():
-            distances = (np.linalg.norm(v[rows, None] - v[rows], axis=2) for v in (first, second))
-            ours, theirs = (matrix.argsort(1)[:, 1 : NEIGHBOURS + 1] for matrix in distances)
-            shared += list((ours[:, :, None] == theirs[:, None]).any(2).mean(1))
-        return float(np.mean(shared))
+            ours, theirs = _nearest_others(first[rows]), _nearest_others(second[rows])
+            is_shared = (ours[:, :, None] == theirs[:, None, :]).any(axis=2)  # (teams, neighbours)
+            shares.extend(is_shared.mean(axis=1))
+        return float(np.mean(shares))
+
+
+def _nearest_others(vectors: np.ndarray) -> np.ndarray:
+    """For each vector, the positions of the nearest ones but itself, shaped (vectors, neighbours)."""
+    distances = np.linalg.norm(vectors[:, None] - vectors, axis=2)
+    return distances.argsort(axis=1)[:, 1 : NEIGHBOURS + 1]
 
 
 def join_seasons(tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -159,17 +174,20 @@ def join_seasons(tables: list[pd.DataFrame]) -> pd.DataFrame:
 
     Seasons of another width than the last are left out, and so are seeds that some season lacks.
     """
-    tables = sorted(tables, key=lambda table: table.season.iloc[0], reverse=True)
-    tables = [table for table in tables if table.shape[1] == tables[0].shape[1]]
-    seeds = min(table.seed.nunique() for table in tables)
+    latest_first = sorted(tables, key=lambda table: table.season.iloc[0], reverse=True)
+    same_width = [table for table in latest_first if table.shape[1] == latest_first[0].shape[1]]
+    seeds_in_common = min(table.seed.nunique() for table in same_width)
     joined: list[pd.DataFrame] = []
-    for table in tables:
-        table = table.assign(seed=pd.factorize(table.seed)[0]).query(f"seed < {seeds}").reset_index(drop=True)
-        if joined:
-            ours, later = (t[t.seed == 0].set_index("team_id") for t in (table, joined[-1]))
-            ours, later = ours.align(later, join="inner", axis=0)
-            table = with_vectors(
-                table[[*TEAM_SEASON, "seed"]], vectors_of(table) @ rotation(vectors_of(ours), vectors_of(later))
-            )
-        joined.append(table)
+    for table in same_width:
+        numbered = table.assign(seed=pd.factorize(table.seed)[0])
+        kept = numbered[numbered.seed < seeds_in_common].reset_index(drop=True)
+        joined.append(_rotated_onto(kept, joined[-1]) if joined else kept)
     return pd.concat(joined, ignore_index=True)
+
+
+def _rotated_onto(table: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
+    """Turn all seeds' vectors by the rotation that best matches the first seed's, on the teams in both tables."""
+    ours, theirs = (rows[rows.seed == 0].set_index("team_id") for rows in (table, reference))
+    ours, theirs = ours.align(theirs, join="inner", axis=0)
+    turn = rotation(vectors_of(ours), vectors_of(theirs))
+    return with_vectors(table[[*TEAM_SEASON, "seed"]], vectors_of(table) @ turn)

@@ -5,22 +5,32 @@ import pandas as pd
 from modeling.evaluation.bootstrap import Interval
 from modeling.evaluation.leaderboard import METRICS, gain
 
+CURVE = ["against", "seasons", "network"]  # the columns that tell one power curve from another
+
 
 def gains(network: pd.DataFrame, counterpart: pd.DataFrame | None) -> dict[str, Interval]:
-    """From `game_scores`: a network's gain in possession skill over its own additive `part`, and over a `rung`."""
+    """A network's gain in possession skill over two additive rivals, from their `game_scores`.
+
+    Under "part" is its gain over its own additive part. Under "rung" is that over its counterpart, if there is one.
+    """
     rivals = {"part": network.assign(squared_error=network.additive_squared_error), "rung": counterpart}
     skill = METRICS["lineup"]["possession_skill"]
     return {against: gain(network, rival, skill) for against, rival in rivals.items() if rival is not None}
 
 
 def power_curves(table: pd.DataFrame) -> pd.DataFrame:
-    """The mean gain and interval over leagues, and the share of them in which the interval is above zero."""
-    cells = table.assign(found=table.low > 0).groupby(["against", "seasons", "network", "size"])
-    return cells[["value", "low", "high", "found"]].mean().reset_index()
+    """The mean gain and interval over leagues, and the share of them in which an interaction was `found`.
+
+    It counts as found where the interval is above zero.
+    """
+    leagues = table.assign(found=table.low > 0).groupby([*CURVE, "size"])
+    return leagues[["value", "low", "high", "found"]].mean().reset_index()
 
 
 def detectable_sizes(curves: pd.DataFrame) -> pd.DataFrame:
     """The smallest size from which most leagues show a gain, at it and at every larger size; missing if none."""
-    falling = curves.sort_values("size", ascending=False)
-    lines = [falling.against, falling.seasons, falling.network]
-    return falling["size"].where((falling.found > 0.5).groupby(lines).cummin()).groupby(lines).min().reset_index()
+    largest_first = curves.sort_values("size", ascending=False)
+    curve = [largest_first[column] for column in CURVE]
+    mostly_found = largest_first.found > 0.5
+    found_from_here_up = mostly_found.groupby(curve).cummin()
+    return largest_first["size"].where(found_from_here_up).groupby(curve).min().reset_index()

@@ -27,3 +27,10 @@ class Settings(BaseModel):
     def fills_workers(self) -> bool:
         """Whether one fit has enough trials or seeds to keep several workers busy."""
         return False
+
+
+def setting_text(value: object, separator: str = ", ") -> str:
+    """A setting's value as a user would type it. The items of a list have `separator` between them."""
+    if isinstance(value, list | tuple):
+        return separator.join(map(setting_text, value))
+    return f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from modeling.evaluation.bootstrap import Interval, mean_draws, mean_interval
+from modeling.evaluation.leaderboard import FEWEST_GAMES
 
 STRETCH_TEAM_GAMES = 13  # about how many games each team plays in one stretch of a transfer curve
 STRETCH_LENGTHS = (20, 50, 100, 200, 500, 1000)  # in league games
-FEWEST_SCORED = 10  # games; the interval of a stretch with fewer means nothing
 Verdict = Literal["clear gain", "clear loss", "unclear", "too few games"]
 
 
@@ -24,10 +24,12 @@ def by_seed(table: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
 
 
 def brier_losses(table: pd.DataFrame, column: str = "probability") -> pd.DataFrame:
+    """The Brier loss of a column of chances, laid out as by `by_seed`."""
     return by_seed(table, (table[column] - table.home_won) ** 2)
 
 
 def margin_losses(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The squared error of a column of margins, laid out as by `by_seed`, with one seed."""
     return by_seed(table.assign(seed=0), (table[column] - table.margin) ** 2)
 
 
@@ -44,7 +46,7 @@ class Stretch:
 
     @property
     def verdict(self) -> Verdict:
-        if self.games < FEWEST_SCORED:
+        if self.games < FEWEST_GAMES:
             return "too few games"
         if self.gain.sign == 0:
             return "unclear"
@@ -69,16 +71,19 @@ class Transfer:
             if not within.any():  # no game of this stretch has play-by-play
                 continue
             for arm, loss in losses.items():
-                level, gain = (mean_interval(values[within].to_numpy()) for values in (loss, cold - loss))
+                level = mean_interval(loss[within].to_numpy())
+                gain = mean_interval((cold - loss)[within].to_numpy())
                 stretches[arm].append(Stretch(arm, first, last, int(within.sum()), level, gain))
         return cls(stretches, teams, seasons)
 
     @property
     def warm(self) -> list[Stretch]:
+        """The stretches of the arm that starts from last season."""
         return list(self.stretches.values())[1]
 
     @property
     def opening(self) -> Stretch:
+        """The warm arm's first stretch."""
         return self.warm[0]
 
     @property
@@ -110,7 +115,8 @@ def _divide_season(games: int, teams: int) -> list[tuple[int, int]]:
     """Each stretch's first and last game. They have a round length, and the last takes in a short remainder."""
     wanted = STRETCH_TEAM_GAMES * teams / 2
     length = min(STRETCH_LENGTHS, key=lambda length: abs(np.log(length / wanted)))
-    ends = [*range(length, games - length // 2 + 1, length), games]
+    shortest_remainder = length // 2
+    ends = [*range(length, games - shortest_remainder + 1, length), games]
     starts = [1, *(end + 1 for end in ends[:-1])]
     return list(zip(starts, ends))
 
@@ -127,7 +133,8 @@ def width_curve(scores: pd.DataFrame) -> pd.DataFrame:
     """Brier by width, with the paired gain over the narrowest."""
     scores = scores[scores.game_type == "regular"]
     losses = {width: brier_losses(rows) for width, rows in scores.groupby("width")}
-    narrowest, rows = losses[min(losses)], []
+    narrowest = losses[min(losses)]
+    rows = []
     for width, loss in losses.items():
         gain = mean_interval((narrowest - loss).to_numpy())
         parameters = scores.parameters[scores.width == width].iloc[0]

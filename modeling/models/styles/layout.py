@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from modeling.models.styles.vectors import principal_axes
+
 CLUSTERS = 5
 
 
@@ -11,10 +13,9 @@ def lay_out(vectors: np.ndarray) -> pd.DataFrame:
     from sklearn.cluster import KMeans
     from sklearn.manifold import TSNE
 
-    centered = vectors - vectors.mean(0)
-    components = np.linalg.svd(centered, full_matrices=False)[2]
-    start = centered @ np.pad(components, ((0, 1), (0, 0)))[:2].T
-    model = TSNE(perplexity=min(30, (len(start) - 1) / 3), init=start / (start.std() or 1) * 1e-4, max_iter=500)
-    placed = model.fit_transform(vectors)
-    groups = KMeans(min(CLUSTERS, len(start) // 2), n_init=5, random_state=0).fit_predict(vectors)
-    return pd.DataFrame(placed - placed.mean(0), columns=["x", "y"]).assign(group=groups)
+    start = (vectors - vectors.mean(axis=0)) @ principal_axes(vectors).T
+    start = start / (start.std() or 1) * 1e-4  # as small as scikit-learn's own start from PCA
+    perplexity = min(30, (len(vectors) - 1) / 3)
+    placed = TSNE(perplexity=perplexity, init=start, max_iter=500).fit_transform(vectors)
+    groups = KMeans(min(CLUSTERS, len(vectors) // 2), n_init=5, random_state=0).fit_predict(vectors)
+    return pd.DataFrame(placed - placed.mean(axis=0), columns=["x", "y"]).assign(group=groups)

@@ -4,6 +4,8 @@ Three tests share the allowance for false alarms. Most of it goes to strength at
 change is likeliest; the rest to strength, and to style, at whichever date divides the season most sharply.
 """
 
+import math
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,99 +13,145 @@ import pandas as pd
 
 from modeling.features.team_rates import LABELS, TEAM_SEASON, total_rates
 
-FALSE_ALARMS = {
-    "deadline": 0.055,
-    "strength": 0.01,
-    "style": 0.005,
-}  # by test, for a team that has not changed
-FEWEST_GAMES = 12  # on each side of a change
+# By test, how often a team that has not changed is flagged.
+FALSE_ALARMS = {"deadline": 0.055, "strength": 0.01, "style": 0.005}
+SHORTEST_REGIME = 12  # games, on each side of a change
 BLOCK = 8  # games; wobbles this short, such as most injuries, count as noise
 USUAL_DEADLINE = 0.64  # of the season's games, where no trades are known
+FEWEST_MOVES = 6  # of players between teams, from which the deadline's date can be told
+SIMULATED_SERIES = 20_000  # of pure noise, behind a p-value
+LENGTH_STEP = 6  # games; seasons' lengths are rounded up to a multiple, so that they share a simulation
 COLUMNS = ["season", "team_id", "game_date", "kind", "net_change", "net_error", "p_value"]
 
 
-def find_regimes(rows: pd.DataFrame, readings: np.ndarray, net: np.ndarray, moves: pd.DataFrame) -> pd.DataFrame:
-    """At most one change for each team and season, dated by its first game.
+@dataclass(frozen=True)
+class _Test:
+    """What one test found in one team's season."""
 
-    `readings` are each game's reading of the team's vector, (seeds, rows, width), and `net` turns a vector
-    into a net rating. A statistic is taken under every seed and the smallest is judged.
+    name: str  # a key of `FALSE_ALARMS`
+    split: int  # a position along the splits of `_shifts`
+    p_value: float
+
+    @property
+    def share_of_allowance(self) -> float:
+        """Below 1, the test flags a change."""
+        return self.p_value / FALSE_ALARMS[self.name]
+
+
+def find_regimes(rows: pd.DataFrame, readings: np.ndarray, net: np.ndarray, moves: pd.DataFrame) -> pd.DataFrame:
+    """At most one change for each team and season, dated by its first game, with the `COLUMNS`.
+
+    Parameters
+    ----------
+    rows
+        The `season`, `team_id` and `game_date` of each side of each game, in order of play.
+    readings
+        Each row's reading of its team's vector, shaped (seeds, rows, width). A test's statistic is taken under every
+        seed, and the smallest is judged.
+    net
+        The weights that turn a vector into a net rating, shaped (width,).
+    moves
+        Players' changes of team, from `player_moves`.
     """
-    teams = rows.groupby(TEAM_SEASON).indices
-    teams = {key: games for key, games in teams.items() if len(games) >= 2 * FEWEST_GAMES}
-    if not teams:
+    games_of = {
+        team_season: games
+        for team_season, games in rows.groupby(TEAM_SEASON).indices.items()
+        if len(games) >= 2 * SHORTEST_REGIME
+    }
+    if not games_of:
         return pd.DataFrame(columns=COLUMNS)
-    noise = _noise(readings[0], list(teams.values()))
-    error = np.sqrt(net @ noise @ net)
-    # Style is what is left of a vector once strength is taken out, in units of noise.
-    spreads, axes = np.linalg.eigh(noise - np.outer(noise @ net, noise @ net) / error**2)
-    style = (np.eye(len(net)) - np.outer(net, noise @ net) / error**2) @ axes[:, 1:] / np.sqrt(spreads[1:])
+    noise = _noise_covariance(readings[0], list(games_of.values()))
+    net_std = np.sqrt(net @ noise @ net)  # of one game's net rating
+    style_axes = _style_axes(noise, net)
     deadlines = {
         season: _deadline(days, moves[moves.season == season]) for season, days in rows.groupby("season").game_date
     }
 
     found = []
-    for (season, team_id), games in teams.items():
-        dates, shifts = rows.game_date.to_numpy()[games], _shifts(readings[:, games])
-        strength = np.square(shifts @ net / error).min(0)
-        tests = {
-            "strength": (strength, 1),
-            "style": (np.square(shifts @ style).sum(2).min(0), style.shape[1]),
-        }
-        best = {name: (int(z.argmax()), _p_value(z.max(), len(games), size)) for name, (z, size) in tests.items()}
-        if 0 <= (at := int(np.searchsorted(dates, deadlines[season])) - FEWEST_GAMES) < len(strength):
-            best["deadline"] = (
-                at,
-                _p_value(strength[at], 2 * FEWEST_GAMES, 1),
-            )  # one date, so nothing is scanned
-        test = min(best, key=lambda name: best[name][1] / FALSE_ALARMS[name])
-        at, p_value = best[test]
-        if p_value < FALSE_ALARMS[test]:
-            first = at + FEWEST_GAMES
-            unit = np.sqrt(1 / first + 1 / (len(games) - first))
-            kind = "style" if test == "style" else "strength"
-            found.append((season, team_id, dates[first], kind, shifts[0, at] @ net * unit, error * unit, p_value))
+    for (season, team_id), games in games_of.items():
+        dates = rows.game_date.to_numpy()[games]
+        shifts = _shifts(readings[:, games])  # (seeds, splits, width)
+        strength = np.square(shifts @ net / net_std).min(axis=0)
+        style = np.square(shifts @ style_axes).sum(axis=2).min(axis=0)
+        tests = [
+            _Test("strength", int(strength.argmax()), _p_value(strength.max(), len(games), 1)),
+            _Test("style", int(style.argmax()), _p_value(style.max(), len(games), style_axes.shape[1])),
+        ]
+        at_deadline = int(np.searchsorted(dates, deadlines[season])) - SHORTEST_REGIME
+        if 0 <= at_deadline < len(strength):
+            # Only one date is tried, just as in the shortest season, which has only one split.
+            tests.append(_Test("deadline", at_deadline, _p_value(strength[at_deadline], 2 * SHORTEST_REGIME, 1)))
+
+        best = min(tests, key=lambda test: test.share_of_allowance)
+        if best.share_of_allowance < 1:
+            games_before = best.split + SHORTEST_REGIME
+            # The standard error of a difference between the two means, if one game's noise is 1.
+            unit_error = np.sqrt(1 / games_before + 1 / (len(games) - games_before))
+            net_change = shifts[0, best.split] @ net * unit_error
+            kind = "style" if best.name == "style" else "strength"
+            found.append((season, team_id, dates[games_before], kind, net_change, net_std * unit_error, best.p_value))
     return pd.DataFrame(found, columns=COLUMNS)
 
 
-def _noise(readings: np.ndarray, teams: list[np.ndarray]) -> np.ndarray:
-    """The covariance of one game's reading, from how successive blocks of games differ."""
-    steps = []
-    for games in teams:
-        sums = np.cumsum(np.pad(readings[games], ((1, 0), (0, 0))), axis=0)
-        steps.append(sums[2 * BLOCK :] - 2 * sums[BLOCK:-BLOCK] + sums[: -2 * BLOCK])
-    step = np.concatenate(steps)
-    return step.T @ step / len(step) / (2 * BLOCK) + 1e-6 * np.eye(step.shape[1])
+def _noise_covariance(readings: np.ndarray, games_by_team: list[np.ndarray]) -> np.ndarray:
+    """The covariance of one game's reading, shaped (width, width), from how successive blocks of games differ."""
+    by_team = []
+    for games in games_by_team:
+        running_sums = np.cumsum(np.pad(readings[games], ((1, 0), (0, 0))), axis=0)
+        block_sums = running_sums[BLOCK:] - running_sums[:-BLOCK]
+        by_team.append(block_sums[BLOCK:] - block_sums[:-BLOCK])
+    differences = np.concatenate(by_team)  # Each holds the noise of two blocks of games.
+    return differences.T @ differences / len(differences) / (2 * BLOCK) + 1e-6 * np.eye(readings.shape[1])
+
+
+def _style_axes(noise: np.ndarray, net: np.ndarray) -> np.ndarray:
+    """What turns a vector into its style, shaped (width, width - 1).
+
+    Style is what is left once strength is taken out. Along these axes its noise is independent, with a variance of 1.
+    """
+    covariance_with_net = noise @ net
+    change_by_net_point = covariance_with_net / (net @ covariance_with_net)
+    without_strength = np.eye(len(net)) - np.outer(net, change_by_net_point)
+    variances, axes = np.linalg.eigh(noise - np.outer(covariance_with_net, change_by_net_point))
+    return without_strength @ axes[:, 1:] / np.sqrt(variances[1:])  # The first axis is strength, with no noise left.
 
 
 def _shifts(series: np.ndarray) -> np.ndarray:
-    """For each split along axis 1, the later mean less the earlier, scaled to have one game's noise."""
-    count = series.shape[1]
-    before = np.arange(FEWEST_GAMES, count - FEWEST_GAMES + 1)[:, None]
-    sums = series.cumsum(1)
-    return (before / count * sums[:, -1:] - sums[:, before[:, 0] - 1]) / np.sqrt(before * (count - before) / count)
+    """For each split of a season, the later mean less the earlier, scaled to have one game's noise.
+
+    From (series, games, width) to (series, splits, width). The first split follows `SHORTEST_REGIME` games.
+    """
+    games = series.shape[1]
+    games_before = np.arange(SHORTEST_REGIME, games - SHORTEST_REGIME + 1)
+    running_sums = series.cumsum(axis=1)
+    sum_if_unchanged = (games_before / games)[:, None] * running_sums[:, -1:]
+    shortfall = sum_if_unchanged - running_sums[:, games_before - 1]
+    return shortfall / np.sqrt(games_before * (games - games_before) / games)[:, None]
 
 
 @cache
-def _unchanged(games: int, size: int) -> np.ndarray:
-    """The sharpest split of seasons of pure noise, sorted."""
-    noise = np.random.default_rng(0).standard_normal((20_000 // size, games, size), np.float32)
-    return np.sort(np.square(_shifts(noise)).sum(2).max(1))
+def _sharpest_splits_of_noise(games: int, dimensions: int) -> np.ndarray:
+    """The statistic of the sharpest split in each of many seasons of pure noise, sorted."""
+    shape = (SIMULATED_SERIES // dimensions, games, dimensions)
+    noise = np.random.default_rng(0).standard_normal(shape, np.float32)
+    return np.sort(np.square(_shifts(noise)).sum(axis=2).max(axis=1))
 
 
-def _p_value(statistic: float, games: int, size: int) -> float:
-    if not size:
+def _p_value(statistic: float, games: int, dimensions: int) -> float:
+    """How often a team that has not changed has so sharp a split."""
+    if dimensions == 0:
         return 1.0
-    unchanged = _unchanged(-(-games // 6) * 6, size)
-    return float(1 - np.searchsorted(unchanged, statistic) / (len(unchanged) + 1))
+    by_chance = _sharpest_splits_of_noise(math.ceil(games / LENGTH_STEP) * LENGTH_STEP, dimensions)
+    return float(1 - np.searchsorted(by_chance, statistic) / (len(by_chance) + 1))
 
 
 def _deadline(days: pd.Series, moves: pd.DataFrame) -> np.datetime64:
-    """The date that most moves straddle."""
-    if len(moves) < 6:
+    """The date on which most players were between their last game for one team and their first for another."""
+    if len(moves) < FEWEST_MOVES:
         return days.quantile(USUAL_DEADLINE, "lower").to_datetime64()
-    dates = np.unique(days)[:, None]
-    straddled = (moves.last_game.to_numpy() < dates) & (dates <= moves.first_game.to_numpy())
-    return dates[straddled.sum(1).argmax(), 0]
+    dates = np.unique(days)
+    is_moving = (moves.last_game.to_numpy() < dates[:, None]) & (dates[:, None] <= moves.first_game.to_numpy())
+    return dates[is_moving.sum(axis=1).argmax()]
 
 
 def changed_statistics(regimes: pd.DataFrame, rows: pd.DataFrame, adjusted: pd.DataFrame) -> pd.DataFrame:
@@ -125,7 +173,9 @@ def changed_statistics(regimes: pd.DataFrame, rows: pd.DataFrame, adjusted: pd.D
     # A change is sized in standard deviations of one game, and counts only as far as both views of it agree.
     plain = (after[others] - before[others]) / rows[others].groupby(rows.season).std().mean()
     fair = (adjusted_means.loc["after"] - adjusted_means.loc["before"]) / adjusted[others].std()
-    statistic = np.minimum(plain.abs(), fair.abs()).where(plain * fair > 0, 0).idxmax(axis=1)
+    same_direction = plain * fair > 0
+    agreed_change = np.minimum(plain.abs(), fair.abs()).where(same_direction, 0)
+    statistic = agreed_change.idxmax(axis=1)
     return regimes.assign(
         net_before=before.net,
         net_after=after.net,
