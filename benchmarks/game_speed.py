@@ -12,8 +12,8 @@ import numpy as np
 from plain_games import train_plainly
 from timing import COURTSPACE, time_command, untrained_copy
 
-from modeling.evaluation.game_splits import split_history
-from modeling.models.games.networks.model import game_data
+from modeling.models.games.frozen import History
+from modeling.models.games.networks.inputs import GameData
 from modeling.runs.registry import MODELS
 from modeling.runs.request import Request
 from modeling.runs.train import train
@@ -26,24 +26,26 @@ WIDTHS = {"one-hot": None, "embedding": 15}
 
 
 def main(path: str, season: str) -> None:
-    model, seconds = MODELS["embedding"], {"plain": 0.0, "courtspace": 0.0}
+    spec = MODELS["embedding"]
+    plain_seconds = our_seconds = 0.0
     with untrained_copy(Workspace(path)) as workspace:
         with workspace.read() as db:
-            tables = inputs.load(db, inputs.Inputs(model.reads, shift_season(season, -model.history), season))
-        data = game_data(tables, split_history(tables, season), model.quick)
+            league = inputs.load(db, inputs.Inputs(spec.reads, shift_season(season, -spec.history), season))
+        data = GameData.from_history(History.of(league, season, spec.quick))
         for name, width in WIDTHS.items():
-            start = time.perf_counter()
-            chances = np.stack([train_plainly(data, width, seed) for seed in model.settings("full").seeds])
-            seconds["plain"] += (middle := time.perf_counter()) - start
+            started = time.perf_counter()
+            chances = np.stack([train_plainly(data, width, seed) for seed in spec.settings("full").seeds])
+            plain_seconds += time.perf_counter() - started
+
+            started = time.perf_counter()
             run, _ = train(workspace, Request(name, season, "full"))
-            seconds["courtspace"] += time.perf_counter() - middle
+            our_seconds += time.perf_counter() - started
+
             ours = load_table(workspace, run.run_id, "game_scores")
-            plain, courtspace = (chances - data.won[data.split.test]) ** 2, (ours.probability - ours.home_won) ** 2
-            print(f"{name:10} Brier: plain {plain.mean():.4f}, courtspace {courtspace.mean():.4f}")
-        print(
-            "plain {plain:.1f} s, courtspace {courtspace:.1f} s:".format(**seconds),
-            f"{seconds['plain'] / seconds['courtspace']:.1f}x",
-        )
+            plain_brier = np.mean((chances - data.home_won[data.split.test]) ** 2)
+            our_brier = np.mean((ours.probability - ours.home_won) ** 2)
+            print(f"{name:10} Brier: plain {plain_brier:.4f}, courtspace {our_brier:.4f}")
+        print(f"plain {plain_seconds:.1f} s, courtspace {our_seconds:.1f} s: {plain_seconds / our_seconds:.1f}x")
         whole, _ = time_command(COURTSPACE, "train", "transfer", "--season", season, "--db", workspace.path)
         print(f"quick transfer curves, whole command: {whole:.1f} s")
 

@@ -7,13 +7,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from modeling.models.games.networks.model import GameData
+from modeling.models.games.networks.inputs import GameData
 from modeling.models.games.networks.spec import GameNetworkSettings
 
 
 def plain_body(inputs: int) -> nn.Sequential:
-    def block(a, b):
-        return nn.Linear(a, b), nn.BatchNorm1d(b), nn.ReLU(), nn.Dropout(0.3)
+    def block(width_in, width_out):
+        return nn.Linear(width_in, width_out), nn.BatchNorm1d(width_out), nn.ReLU(), nn.Dropout(0.3)
 
     return nn.Sequential(*block(inputs, 128), *block(128, 64), nn.Linear(64, 1))
 
@@ -33,14 +33,14 @@ def train_plainly(data: GameData, width: int | None, seed: int) -> np.ndarray:
     """The test games' chances."""
     settings = GameNetworkSettings()
     torch.manual_seed(seed)
-    tensors = torch.tensor(data.teams.argmax(2)), torch.tensor(data.features), torch.tensor(data.won).float()
+    tensors = torch.tensor(data.teams.argmax(2)), torch.tensor(data.features), torch.tensor(data.home_won).float()
     training, validation, test = (
         [tensor[np.flatnonzero(rows)] for tensor in tensors]
         for rows in (data.split.train, data.split.validation, data.split.test)
     )
     dataset = torch.utils.data.TensorDataset(*training)
     loader = torch.utils.data.DataLoader(dataset, settings.batch_size, shuffle=True, drop_last=True)
-    network = _Plain(len(data.known), data.features.shape[1], width)
+    network = _Plain(data.teams.shape[2], data.features.shape[1], width)
     optimizer = torch.optim.Adam(network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay)
     plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, factor=0.5, patience=4)
 
@@ -56,7 +56,8 @@ def train_plainly(data: GameData, width: int | None, seed: int) -> np.ndarray:
             nn.utils.clip_grad_norm_(network.parameters(), 1)
             optimizer.step()
         network.eval()
-        plateau.step(score := loss(*validation).item())
+        score = loss(*validation).item()
+        plateau.step(score)
         if score < best:
             best, best_epoch, best_state = score, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best_epoch >= settings.patience:

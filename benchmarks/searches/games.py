@@ -11,9 +11,9 @@ from modeling.models.games.forecast.model import SLOPE, forecast
 from modeling.models.games.margin import TERMS
 from modeling.models.ratings.dynamic.model import walk_filter
 from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
-from modeling.training.imports import resolve
 from modeling.training.task import Task
 from searches.sweep import Finding, Named, Sweep, load, vague
 
@@ -23,12 +23,13 @@ FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast.m
 def search_by_refitting(
     model: str, others: dict, constants: dict, workspace: Workspace, seasons: Sequence[str]
 ) -> Iterator[Finding]:
-    fit = resolve(MODELS[model].model)
+    """Backtest the model on every season again, for each value that is tried."""
+    kind = model_class(model)
     data = {season: load(workspace, model, season, season) for season in seasons}
 
     def score(settings) -> pd.DataFrame:
-        fitted = (fit(Task(tables, season, settings)) for season, tables in data.items())
-        return pd.concat(canonical(result.tables["game_scores"], "regular") for result in fitted)
+        results = (kind(settings).backtest(tables, season) for season, tables in data.items())
+        return pd.concat(canonical(result.tables["game_scores"], "regular") for result in results)
 
     return Sweep(model, score, others, constants).run()
 

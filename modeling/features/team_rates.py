@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
+from modeling.features.fixtures import team_pairs
 from modeling.schema.league_data import LeagueData
 
 TEAM_SEASON = ["season", "team_id"]
@@ -47,7 +48,7 @@ def in_sentence(statistic: str) -> str:
 
 
 def season_games(data: LeagueData, season: str) -> pd.Series:
-    """A mask over `games`."""
+    """A mask of the season's rows in `games`. A season without games is refused."""
     mask = data.games.season == season
     if not mask.any():
         raise CourtspaceError(f"The workspace has no games in {season}.")
@@ -55,16 +56,18 @@ def season_games(data: LeagueData, season: str) -> pd.Series:
 
 
 def sides(games: pd.DataFrame) -> pd.DataFrame:
-    """Two rows a game, home then away, each from that team's view."""
+    """Two rows a game, home then away, each from that team's view. `site` is 1 at home, -1 away and 0 if neutral."""
     rows = games.loc[games.index.repeat(2), ["season", "game_id", "game_type", "game_date"]].reset_index(drop=True)
-    teams = games[["home_team_id", "away_team_id"]].to_numpy()
-    site = np.outer(~games.neutral.to_numpy(), [1, -1])
+    teams = team_pairs(games)
+    home_site = np.where(games.neutral, 0, 1)
+    site = np.column_stack([home_site, -home_site])
     return rows.assign(team_id=teams.ravel(), opponent_id=teams[:, ::-1].ravel(), site=site.ravel())
 
 
 def opposite(values: np.ndarray) -> np.ndarray:
     """Rows of `sides`, each exchanged with its opponent's."""
-    return values[np.arange(len(values)) ^ 1]
+    home_and_away = np.arange(len(values)).reshape(-1, 2)
+    return values[home_and_away[:, ::-1].ravel()]
 
 
 def game_counts(data: LeagueData) -> pd.DataFrame:
@@ -111,7 +114,8 @@ def _regulation_minutes(minutes: np.ndarray) -> np.ndarray:
         return minutes
     times_seen = (played == lengths).cumsum(0)
     fits_this_game = (played >= lengths) & ((played - lengths) % OVERTIME_MINUTES == 0)
-    return lengths[(times_seen + 0.5 * fits_this_game).argmax(1)]
+    tie_break = np.where(fits_this_game, 0.5, 0)
+    return lengths[(times_seen + tie_break).argmax(1)]
 
 
 def _rates(counts: pd.DataFrame) -> pd.DataFrame:
@@ -153,5 +157,12 @@ def profiles(counts: pd.DataFrame) -> pd.DataFrame:
 
 def days_of_rest(games: pd.DataFrame) -> np.ndarray:
     """(games, side): whole days off since the team's last game, up to the most that matters."""
-    gaps = sides(games).groupby("team_id").game_date.diff().dt.days - 1
-    return gaps.fillna(MOST_REST).clip(0, MOST_REST).to_numpy().reshape(-1, 2)
+    rows = sides(games)
+    previous = rows.groupby("team_id").game_date.shift()
+    return rest_between(previous, rows.game_date).to_numpy().reshape(-1, 2)
+
+
+def rest_between(previous: pd.Series, dates: pd.Series) -> pd.Series:
+    """Whole days off between two games' dates, up to `MOST_REST`. A team with no previous game is fully rested."""
+    days_off = (dates - previous).dt.days - 1
+    return days_off.fillna(MOST_REST).clip(0, MOST_REST)

@@ -5,11 +5,13 @@ from leagues import SEASON, fit, scramble_from
 
 from modeling.analysis.transfer.network import predict_with_refits
 from modeling.evaluation.game_splits import split_history
-from modeling.features.form import last_rosters, pregame_features
+from modeling.features.form import pregame_features
+from modeling.features.rosters import last_rosters
 from modeling.features.settings import FormSettings
 from modeling.features.team_rates import game_rates
 from modeling.models.games.networks.network import GameNetwork, Games
 from modeling.runs.registry import MODELS
+from modeling.schema.league_data import LeagueData
 
 GAME_MODELS = [name for name, model in MODELS.items() if model.family == "game"]
 
@@ -86,7 +88,7 @@ def test_elo_matches_a_worked_example(data):
     games = data.games.tail(2).assign(
         home_team_id=[1, 2], away_team_id=[2, 1], home_points=110, away_points=100, neutral=True
     )
-    chances = fit("elo", {"games": games}, step=20).tables["game_predictions"].home_win_probability
+    chances = fit("elo", LeagueData({"games": games}), step=20).tables["game_predictions"].home_win_probability
     gained = 20 * 13**0.8 / 7.5 * 0.5
     assert chances.tolist() == pytest.approx([0.5, 1 / (1 + 10 ** (2 * gained / 400))])
 

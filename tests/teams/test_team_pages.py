@@ -8,7 +8,7 @@ import pytest
 from leagues import SEASON
 from visits import headline, visit
 
-from modeling.analysis.transfer import study as transfer
+from modeling.analysis.transfer.study import TransferStudy
 from modeling.api.league import League
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
@@ -155,9 +155,9 @@ def test_a_regime_change_says_which_statistic_changed(deadline):
     ],
 )
 def test_the_transfer_sentence_line_and_table_agree(workspace, monkeypatch, helped, ending, lines):
-    def plant(task):
+    def plant(study, data, season, progress):
         """The real walk, with warm starts that are better than the cold ones in the `helped` games alone."""
-        result = real_fit(task)
+        result = real_run(study, data, season, progress)
         teams, players = result.tables["transfer_games"], result.tables["transfer_players"]
         teams["random"], players["ridge"] = 0.5, players.margin + 5
         teams["warm"] = teams["shrunk"] = 0.5 + (teams.home_won - 0.5) * improvement(teams.number)
@@ -167,8 +167,8 @@ def test_the_transfer_sentence_line_and_table_agree(workspace, monkeypatch, help
     def improvement(number):
         return 0.05 * (-1) ** number + sum(0.2 * number.between(*games) for games in helped)
 
-    real_fit = transfer.fit
-    monkeypatch.setattr(transfer, "fit", plant)
+    real_run = TransferStudy.run
+    monkeypatch.setattr(TransferStudy, "run", plant)
     League(workspace.path).train("transfer", epochs=1, seeds=[17])
     app = visit(workspace, "Transfer Learning")
     sentences = [each.value for each in app.markdown if "Starting from last" in each.value]

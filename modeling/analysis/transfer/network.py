@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.analysis.transfer.spec import TransferSettings
-from modeling.analysis.transfer.study import SEASON_STEP, Walk
+from modeling.analysis.transfer.study import SeedWalk, TeamSeason, Walk
 from modeling.models.games.networks.network import INITIAL_STD, GameNetwork, Games, train_network
 from modeling.training.batches import Batch, Repeat
 from modeling.training.curves import require_finite
@@ -72,24 +72,25 @@ class RefitModule(TrainingModule):
         return torch.optim.Adam([self.moves], REFIT_LEARNING_RATE, fused=True)
 
 
-def walk_season(walk: Walk, settings: TransferSettings, seed: int) -> tuple[np.ndarray, float]:
-    """Each arm's chances for the season's games, shaped (arms, games), and the shrinking factor. A worker runs this."""
+def walk_season(walk: Walk, settings: TransferSettings, seed: int) -> SeedWalk:
+    """Train the network on the earlier seasons, and then walk every arm through the new one. A worker runs this."""
     with seeded(seed, settings.device):
         network, _ = train_network(walk.data, settings, settings.width, seed)
         network.cpu().requires_grad_(False)
         assert network.teams is not None
         learned = network.teams  # (earlier team-seasons, width)
-        shrink = _choose_shrink(network, learned, walk)
+        inherited = _last_seasons_vectors(learned, walk)
+        shrink = _choose_shrink(network, inherited, walk)
 
-        season = walk.data.split.test
-        team_seasons, teams = np.unique(walk.keys[season], return_inverse=True)
-        warm = _last_seasons_vectors(learned, walk, team_seasons)
-        # A draw for every possible team keeps one team's start from depending on which others will play.
-        cold = INITIAL_STD * torch.randn(SEASON_STEP, settings.width)[team_seasons % SEASON_STEP]
+        in_season = walk.data.split.test
+        playing, teams = np.unique(walk.sides[in_season], return_inverse=True)
+        cold = _random_vectors([walk.team_seasons[position] for position in playing], settings.width, seed)
+        warm = inherited[playing]
         starts = torch.stack([cold, warm, shrink * warm])  # in the order of `ARMS`
 
-        games = Games.of(walk.data, season)
-        return predict_with_refits(network, starts, _largest_std(learned), games, teams, walk.known), shrink
+        games = Games.of(walk.data, in_season)
+        chances = predict_with_refits(network, starts, _largest_std(learned), games, teams, walk.games_seen)
+    return SeedWalk(chances, shrink)
 
 
 def predict_with_refits(
@@ -116,18 +117,26 @@ def predict_with_refits(
     return require_finite(module(pair(latest_refit, game_numbers)).sigmoid().detach().numpy())
 
 
-def _last_seasons_vectors(learned: Tensor, walk: Walk, team_seasons: np.ndarray) -> Tensor:
-    """The same teams' vectors a season before, shaped (..., width). A new team's is zero."""
-    is_last_season = team_seasons[..., None] - SEASON_STEP == walk.data.known
-    return torch.tensor(is_last_season, dtype=torch.float32) @ learned
+def _random_vectors(team_seasons: list[TeamSeason], width: int, seed: int) -> Tensor:
+    """Cold starts, shaped (teams, width). Each team has its own draw, whichever others will play."""
+    draws = [np.random.default_rng([seed, each.team]).normal(0, INITIAL_STD, width) for each in team_seasons]
+    return torch.tensor(np.stack(draws), dtype=torch.float32)
 
 
-def _choose_shrink(network: GameNetwork, learned: Tensor, walk: Walk) -> float:
+def _last_seasons_vectors(learned: Tensor, walk: Walk) -> Tensor:
+    """For each of the walk's team-seasons, the same team's vector a season before. A new team's is zero."""
+    trained = [walk.team_seasons[position] for position in walk.data.encoding.team_ids]
+    vector_of = dict(zip(trained, learned))
+    zero = torch.zeros(learned.shape[1])
+    return torch.stack([vector_of.get(each.previous, zero) for each in walk.team_seasons])
+
+
+def _choose_shrink(network: GameNetwork, inherited: Tensor, walk: Walk) -> float:
     """The factor on last season's vectors that best predicted the first games of earlier seasons."""
     if not walk.early.any():
         return USUAL_SHRINK
     games = Games.of(walk.data, walk.early)
-    sides = _last_seasons_vectors(learned, walk, walk.keys[walk.early])  # (games, 2, width)
+    sides = inherited[torch.tensor(walk.sides[walk.early])]  # (games, 2, width)
 
     def log_loss(factor: float) -> float:
         logits = network.from_vectors(factor * sides, games.features)

@@ -38,11 +38,23 @@ class WalkForwardModel(Model[S]):
         if not test.any():
             raise CourtspaceError(f"{season} has only one day of games, so there is nothing to forecast yet.")
         fixtures = games.loc[test, FIXTURE]
-        stretches = fixtures.groupby((fixtures.game_date - fixtures.game_date.min()).dt.days // self.refit_days)
+        days_in = (fixtures.game_date - fixtures.game_date.min()).dt.days
+        stretches = fixtures.groupby(days_in // self.refit_days)
         chances = []
         for number, (_, stretch) in enumerate(stretches):
             morning = stretch.game_date.min()
             progress(number / len(stretches), f"Forecasting {morning:%Y-%m-%d}")
-            chances.append(self.fit(data.before(morning)).forecast(stretch).home_win_probability)
+            self.fit(data.before(morning))
+            chances.append(self._checked_forecast(stretch))
         self.fit(data)
         return Artifacts(forecast_tables(data, season, test.to_numpy(), {0: np.concatenate(chances)}))
+
+    def _checked_forecast(self, fixtures: pd.DataFrame) -> np.ndarray:
+        """The chances of a home win. One too many, or a missing one, would spoil a leaderboard without a sign."""
+        chances = np.asarray(self.forecast(fixtures).home_win_probability)
+        if chances.shape != (len(fixtures),) or np.isnan(chances).any():
+            raise CourtspaceError(
+                f"{type(self).__name__}.forecast must give one number for each fixture, and did not for the "
+                f"{len(fixtures)} from {fixtures.game_date.min():%Y-%m-%d}."
+            )
+        return chances

@@ -8,13 +8,15 @@ The decoder [own, against] is shared by all seasons, so every team-season lies i
 made orthonormal, so a distance between vectors is a distance between the ways two teams play.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import scipy.sparse
 
 from modeling.errors import CourtspaceError
 from modeling.features.team_rates import TEAM_SEASON, game_rates, opposite, profiles
-from modeling.models.base import Artifacts
+from modeling.models.base import Artifacts, Study
 from modeling.models.styles.effects import EFFECTS, PADDING, TARGETS
 from modeling.models.styles.layout import lay_out
 from modeling.models.styles.paths import team_paths
@@ -22,71 +24,137 @@ from modeling.models.styles.regimes import changed_statistics, find_regimes
 from modeling.models.styles.roster_changes import appearances, player_moves, roster_changes
 from modeling.models.styles.spec import StyleSettings
 from modeling.models.styles.vectors import rotation, vector_table, with_vectors
-from modeling.training.task import Task
+from modeling.progress import Progress, silent
+from modeling.schema.league_data import LeagueData
 from modeling.training.workers import run_all
 
 LEAGUE_WINDOW = 600  # team-games; the whole league's drift through a season is no team's change
 RESAMPLES = 20
+FEWEST_BOX_SCORES = 10  # games of the season that is asked for
+FIT_EFFECTS = "modeling.models.styles.network:fit_effects"
 
 
-def fit(task: Task[StyleSettings]) -> Artifacts:
-    rates = game_rates(task.data)
-    whole = rates[TARGETS].notna().all(axis=1).to_numpy()
-    rows = rates[whole & opposite(whole) & (rates.game_type == "regular")].reset_index(drop=True)
-    if (rows.season == task.season).sum() < 20:
-        raise CourtspaceError(f"Team styles need box scores of at least 10 regular-season games in {task.season}.")
-    level = rows.groupby("season")[TARGETS].rolling(LEAGUE_WINDOW, min_periods=1, center=True).mean()
-    targets, site = (rows[TARGETS] - level.droplevel(0)).to_numpy(), rows.site.to_numpy()
-    targets = targets - np.outer(site, site @ targets / max(site @ site, 1))
-    scale = targets.std(0) + 1e-9
-    targets /= scale
+@dataclass(frozen=True)
+class _Space:
+    """One seed's fit, with an orthonormal decoder. A row is one side of a game."""
 
-    teams = rows.groupby(TEAM_SEASON)
-    keys, team = teams.size().index.to_frame(index=False), teams.ngroup().to_numpy()
-    columns = np.column_stack([team, len(keys) + opposite(team)]).ravel()
-    design = scipy.sparse.csr_array((np.ones(len(columns)), columns, np.arange(0, len(columns) + 1, 2)))
-    gram = design.T @ design + PADDING * scipy.sparse.eye_array(2 * len(keys))
-    call = (gram.tocoo(), design.T @ targets, task.settings)
-    (effects,) = run_all("modeling.models.styles.network:fit_effects", [call], task.progress)
+    decoder: np.ndarray  # (width, effects)
+    vectors: np.ndarray  # (team-seasons, width)
+    game_effects: np.ndarray  # (rows, effects): what that game alone says of the team, allowing for its opponent
 
-    # By seed: the vectors, and each game's own reading of its team's effects, with the opponent allowed for.
-    vectors: list[np.ndarray] = []
-    game_effects, decoders = [], []
-    for member in effects:  # (team-seasons, own and against)
-        decoder = np.linalg.svd(member, full_matrices=False)[2][: task.settings.width]
-        decoder = rotation(member @ decoder.T, vectors[0]).T @ decoder if vectors else decoder
-        own, against = np.hsplit(member[opposite(team)], 2)
-        decoders.append(decoder)
-        vectors.append(member @ decoder.T)
-        game_effects.append(np.hstack([targets - against, opposite(targets) - own]))
-    readings = np.stack([shown @ decoder.T for shown, decoder in zip(game_effects, decoders)])
-    net = (decoders[0][:, 0] - decoders[0][:, len(TARGETS)]) * scale[0] / 2  # a vector's net rating
-
-    played = appearances(task.data)
-    moves = player_moves(played)
-    regimes = find_regimes(rows[[*TEAM_SEASON, "game_date"]], readings, net, moves)
-    # Paths are stored in the statistics' own units. This, which all games have shaped, only places them on the map.
-    projection = decoders[0].T / np.tile(scale, 2)[:, None]
-    tables = {
-        "team_vectors": vector_table(keys, task.settings.seeds, np.stack(vectors)),
-        "team_profiles": profiles(rates),
-        "resampled_vectors": _resample(keys, team, readings[0]),
-        "team_paths": team_paths(rows),
-        "path_projection": with_vectors(pd.DataFrame({"effect": EFFECTS}), projection),
-        "regimes": changed_statistics(regimes, rows, pd.DataFrame(game_effects[0], columns=EFFECTS)),
-        "regime_rosters": roster_changes(played, moves, regimes),
-    }
-    tables["team_layout"] = lay_out(vectors[0])
-    for name in ("resampled_vectors", "team_paths"):
-        tables[name] = tables[name].astype(dict.fromkeys(tables[name].select_dtypes(float), "float32"))
-    return Artifacts(tables, {"decoder": {"weights": np.stack(decoders), "scale": scale}})
+    @property
+    def readings(self) -> np.ndarray:
+        """The vector that each game alone would give its team, shaped (rows, width)."""
+        return self.game_effects @ self.decoder.T
 
 
-def _resample(keys: pd.DataFrame, team: np.ndarray, readings: np.ndarray) -> pd.DataFrame:
-    """The vectors that other draws of the same teams' games would have given."""
-    rng, draws = np.random.default_rng(0), []
+class StyleStudy(Study[StyleSettings]):
+    """Minimize the squared error of every regular-season game's `TARGETS`, with a short vector for each team-season.
+
+    It describes the games that it was fitted to and predicts none. Its tables are the vectors (`team_vectors`, and
+    `resampled_vectors` for their stability), the teams' plain rates (`team_profiles`), a map (`team_layout`), each
+    team's way through a season (`team_paths`, `path_projection`) and its sudden changes (`regimes`, `regime_rosters`).
+    """
+
+    def run(self, data: LeagueData, season: str, progress: Progress = silent) -> Artifacts:
+        rates = game_rates(data)
+        rows = _usable_rows(rates, season)
+        targets, target_stds = _standardized_targets(rows)
+        by_team = rows.groupby(TEAM_SEASON)
+        team_seasons, team_of_row = by_team.size().index.to_frame(index=False), by_team.ngroup().to_numpy()
+
+        gram, moment = _normal_equations(team_of_row, len(team_seasons), targets)
+        (effects_by_seed,) = run_all(FIT_EFFECTS, [(gram, moment, self.settings)], progress)
+        spaces = _aligned_spaces(effects_by_seed, self.settings.width, team_of_row, targets)
+        first = spaces[0]
+        readings = np.stack([space.readings for space in spaces])
+
+        played = appearances(data)
+        moves = player_moves(played)
+        net_weights = _net_rating_weights(first.decoder, target_stds)
+        regimes = find_regimes(rows[[*TEAM_SEASON, "game_date"]], readings, net_weights, moves)
+        # Paths are stored in the statistics' own units. This, which all games have shaped, only places them on the map.
+        projection = first.decoder.T / np.tile(target_stds, 2)[:, None]
+        vectors = np.stack([space.vectors for space in spaces])
+        tables = {
+            "team_vectors": vector_table(team_seasons, self.settings.seeds, vectors),
+            "team_profiles": profiles(rates),
+            "resampled_vectors": _resample(team_seasons, team_of_row, readings[0]),
+            "team_paths": _single_precision(team_paths(rows)),
+            "path_projection": with_vectors(pd.DataFrame({"effect": EFFECTS}), projection),
+            "regimes": changed_statistics(regimes, rows, pd.DataFrame(first.game_effects, columns=EFFECTS)),
+            "regime_rosters": roster_changes(played, moves, regimes),
+            "team_layout": lay_out(first.vectors),
+        }
+        decoders = np.stack([space.decoder for space in spaces])
+        return Artifacts(tables, {"decoder": {"weights": decoders, "scale": target_stds}})
+
+
+def _usable_rows(rates: pd.DataFrame, season: str) -> pd.DataFrame:
+    """Both sides of each regular-season game in which both have all the targets."""
+    is_complete = rates[TARGETS].notna().all(axis=1).to_numpy()
+    rows = rates[is_complete & opposite(is_complete) & (rates.game_type == "regular")].reset_index(drop=True)
+    if (rows.season == season).sum() < 2 * FEWEST_BOX_SCORES:
+        raise CourtspaceError(
+            f"Team styles need box scores of at least {FEWEST_BOX_SCORES} regular-season games in {season}."
+        )
+    return rows
+
+
+def _standardized_targets(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The targets less the league's level and the home effect, in standard deviations, and those deviations."""
+    league_level = rows.groupby("season")[TARGETS].rolling(LEAGUE_WINDOW, min_periods=1, center=True).mean()
+    above_league = (rows[TARGETS] - league_level.droplevel("season")).to_numpy()
+    site = rows.site.to_numpy()
+    home_effect = site @ above_league / max(site @ site, 1)
+    targets = above_league - np.outer(site, home_effect)
+    stds = targets.std(axis=0) + 1e-9
+    return targets / stds, stds
+
+
+def _normal_equations(
+    team_of_row: np.ndarray, teams: int, targets: np.ndarray
+) -> tuple[scipy.sparse.coo_array, np.ndarray]:
+    """X'X, with the padding that shrinks each effect, and X'Y. X marks each row's team, and then its opponent."""
+    identity = scipy.sparse.eye_array(teams, format="csr")
+    design = scipy.sparse.hstack([identity[team_of_row], identity[opposite(team_of_row)]], format="csr")
+    gram = design.T @ design + PADDING * scipy.sparse.eye_array(2 * teams)
+    return gram.tocoo(), design.T @ targets
+
+
+def _aligned_spaces(
+    effects_by_seed: np.ndarray, width: int, team_of_row: np.ndarray, targets: np.ndarray
+) -> list[_Space]:
+    """Factor each seed's effects (team-seasons, effects) into vectors and a decoder, rotated onto the first seed's."""
+    spaces: list[_Space] = []
+    for effects in effects_by_seed:
+        decoder = np.linalg.svd(effects, full_matrices=False).Vh[:width]
+        if spaces:
+            decoder = rotation(effects @ decoder.T, spaces[0].vectors).T @ decoder
+        opponents_own, opponents_against = np.hsplit(effects[opposite(team_of_row)], 2)
+        game_effects = np.hstack([targets - opponents_against, opposite(targets) - opponents_own])
+        spaces.append(_Space(decoder, effects @ decoder.T, game_effects))
+    return spaces
+
+
+def _net_rating_weights(decoder: np.ndarray, target_stds: np.ndarray) -> np.ndarray:
+    """What turns a vector into a net rating, shaped (width,). Both sides' margins measure it, so they are averaged."""
+    own, allowed = decoder[:, EFFECTS.index("net")], decoder[:, EFFECTS.index("net_allowed")]
+    return (own - allowed) * target_stds[TARGETS.index("net")] / 2
+
+
+def _resample(team_seasons: pd.DataFrame, team_of_row: np.ndarray, readings: np.ndarray) -> pd.DataFrame:
+    """The vectors that other draws of the same teams' games would have given, by the Bayesian bootstrap."""
+    rng = np.random.default_rng(0)
+    games = len(team_of_row) // 2
+    draws = []
     for draw in range(RESAMPLES):
-        weights = rng.exponential(size=len(team) // 2).repeat(2)
-        sums = pd.DataFrame(readings * weights[:, None]).groupby(team).sum().to_numpy()
-        draws.append(with_vectors(keys.assign(draw=draw), sums / (np.bincount(team, weights)[:, None] + PADDING)))
+        weights = rng.exponential(size=games).repeat(2)  # Both sides of a game have the same.
+        totals = pd.DataFrame(readings * weights[:, None]).groupby(team_of_row).sum().to_numpy()
+        padded_games = np.bincount(team_of_row, weights) + PADDING
+        draws.append(with_vectors(team_seasons.assign(draw=draw), totals / padded_games[:, None]))
     return pd.concat(draws)
+
+
+def _single_precision(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype(dict.fromkeys(table.select_dtypes(float), "float32"))

@@ -1,119 +1,87 @@
-"""`one-hot`, `embedding`, `embedding-players` and the sweep over embedding widths."""
+"""What `one-hot`, `embedding` and `embedding-players` share: training seeds, forecasting, saving and loading."""
 
-from dataclasses import dataclass, replace
-from itertools import product
+from abc import abstractmethod
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from modeling.errors import CourtspaceError
-from modeling.evaluation.game_splits import GameSplit, forecast_tables, home_won, split_history
-from modeling.features.form import last_rosters, pregame_features
-from modeling.features.team_rates import game_counts, profiles
-from modeling.models.base import Artifacts
-from modeling.models.games.networks.spec import EmbeddingSettings, GameNetworkSettings, SweepSettings
-from modeling.models.styles.vectors import vector_table
-from modeling.schema.league_data import LeagueData
-from modeling.schema.tables import Arrays, Tables
-from modeling.training.task import Task
+from modeling.features.fixtures import team_pairs
+from modeling.features.form import LeagueForm
+from modeling.models.base import Artifacts, Saved
+from modeling.models.games.frozen import FrozenModel, History
+from modeling.models.games.networks.inputs import FIT_SEED, Encoding, GameData, SeedFit
+from modeling.models.games.networks.spec import GameNetworkSettings
+from modeling.progress import Progress
+from modeling.schema.tables import Arrays
 from modeling.training.workers import run_all
 
-FIT_SEED = "modeling.models.games.networks.network:fit_seed"
+S = TypeVar("S", bound=GameNetworkSettings)
 
 
-@dataclass(frozen=True)
-class GameData:
-    """A network's inputs, a row for each game. A team or player not seen in training is all zeros."""
+class NetworkModel(FrozenModel[S]):
+    """Minimize the log loss of home wins with a `GameNetwork`, stopping when the validation games stop gaining.
 
-    features: np.ndarray  # standardised on the training rows
-    teams: np.ndarray  # one-hot, (games, side, teams)
-    known: np.ndarray  # what each of those columns stands for
-    won: np.ndarray
-    split: GameSplit
-    shares: np.ndarray | None = None  # of minutes, (games, side, players)
+    One network is trained for each seed. Forecasts are the first seed's; the others show stability in a backtest.
 
-    @classmethod
-    def of(cls, features: np.ndarray, teams: np.ndarray, won: np.ndarray, split: GameSplit) -> "GameData":
-        spread = features[split.train].std(0)
-        standard = (features - features[split.train].mean(0)) / np.where(spread > 0, spread, np.inf)
-        standard = standard.clip(-5, 5)  # a rare flag, such as a neutral site, would otherwise be huge
-        known = np.unique(teams[split.train])
-        return cls(standard.astype(np.float32), (teams[..., None] == known).astype(np.float32), known, won, split)
+    Attributes
+    ----------
+    encoding
+        How features and teams become the network's inputs.
+    weights
+        By name, each of the network's arrays, with the seeds along a first axis.
+    """
 
-
-@dataclass(frozen=True)
-class SeedFit:
-    """What one seed's training gives."""
-
-    chances: np.ndarray  # of a home win, in each test game
-    curve: pd.DataFrame
+    encoding: Encoding
     weights: Arrays
-    parameters: int
+    _seed_fits: list[SeedFit]  # of the latest training; a loaded model has none
 
+    @property
+    @abstractmethod
+    def width(self) -> int | None:
+        """How many numbers stand for a team, or None if teams stay one-hot."""
 
-def game_data(data: LeagueData, split: GameSplit, settings: GameNetworkSettings) -> GameData:
-    games = data.games
-    teams = games[["home_team_id", "away_team_id"]].to_numpy()
-    return GameData.of(pregame_features(data, settings), teams, home_won(games), split)
+    def _training_data(self, history: History) -> GameData:
+        return GameData.from_history(history)
 
+    def _minute_shares(self, fixtures: pd.DataFrame) -> np.ndarray | None:
+        """Shaped (fixtures, 2, players), for a network that reads rosters."""
+        return None
 
-def fit_one_hot(task: Task[GameNetworkSettings]) -> Artifacts:
-    return _fit(task, game_data(task.data, split_history(task.data, task.season), task.settings), None)
+    def _train(self, history: History, progress: Progress) -> None:
+        data = self._training_data(history)
+        fits = run_all(FIT_SEED, [(data, self.settings, self.width, seed) for seed in self.settings.seeds], progress)
+        self.encoding = data.encoding
+        self.weights = {name: np.stack([fit.weights[name] for fit in fits]) for name in fits[0].weights}
+        self._seed_fits = fits
 
+    def _predict(self, features: np.ndarray, fixtures: pd.DataFrame) -> np.ndarray:
+        from modeling.models.games.networks.network import predict_with_weights
 
-def fit_embedding(task: Task[EmbeddingSettings]) -> Artifacts:
-    data = game_data(task.data, split_history(task.data, task.season), task.settings)
-    result = _fit(task, data, task.settings.width)
-    keys = pd.DataFrame({"season": task.season, "team_id": data.known})
-    result.tables["team_vectors"] = vector_table(keys, task.settings.seeds, result.weights["network"]["teams"])
-    # The vectors describe teams as they were in the games that trained them, which is not how they are this season.
-    counts = game_counts(task.data)
-    result.tables["team_profiles"] = profiles(counts[counts.season == task.season])
-    result.tables["training_profiles"] = profiles(counts[data.split.train.repeat(2)].assign(season=task.season))
-    result.summary["trained_on"] = data.split.trained_on
-    return result
+        return predict_with_weights(
+            {name: by_seed[0] for name, by_seed in self.weights.items()},
+            self.width,
+            features=self.encoding.standardize(features),
+            teams=self.encoding.one_hot(team_pairs(fixtures)),
+            minute_shares=self._minute_shares(fixtures),
+        )
 
+    def _test(self, history: History) -> Artifacts:
+        """Each seed has already predicted the test games, in the worker that trained it."""
+        seeds, fits = self.settings.seeds, self._seed_fits
+        results = history.results({seed: fit.chances for seed, fit in zip(seeds, fits)})
+        results.tables["curves"] = pd.concat([fit.curve for fit in fits], ignore_index=True)
+        results.summary |= {"parameters": fits[0].parameters, "seeds": list(seeds)}
+        return results
 
-def fit_embedding_players(task: Task[EmbeddingSettings]) -> Artifacts:
-    """Adds the mean of player vectors, weighted by minutes in the team's previous game."""
-    games = task.data.games
-    recorded = games.season.isin(task.data.player_games.season.unique())
-    if not (recorded & (games.season == task.season)).any():
-        raise CourtspaceError(f"This model needs rosters, which come from play-by-play; {task.season} has none.")
-    task = replace(task, data=task.data.replacing(games=games[recorded].reset_index(drop=True)))
-    data = game_data(task.data, split_history(task.data, task.season), task.settings)
-    rosters = last_rosters(task.data)
-    known = pd.Index(rosters.player_id[data.split.train[rosters.row // 2]].unique())
-    rosters = rosters[rosters.player_id.isin(known)]
-    shares = np.zeros((2 * len(data.won), len(known)), np.float32)
-    shares[rosters.row, known.get_indexer(rosters.player_id)] = rosters.share
-    return _fit(task, replace(data, shares=shares.reshape(len(data.won), 2, -1)), task.settings.width)
+    def save(self) -> Artifacts:
+        tables = self.form.tables()
+        network = self.weights | {"team_ids": self.encoding.team_ids}
+        scaling = {"means": self.encoding.feature_means, "stds": self.encoding.feature_stds}
+        return Artifacts(tables, {"network": network, "feature_scaling": scaling})
 
-
-def _fit(task: Task, data: GameData, width: int | None) -> Artifacts:
-    seeds = task.settings.seeds
-    fits = run_all(FIT_SEED, [(data, task.settings, width, seed) for seed in seeds], task.progress)
-    weights_by_seed = {name: np.stack([fit.weights[name] for fit in fits]) for name in fits[0].weights}
-    return Artifacts(
-        _forecast_tables(task, data, fits) | {"curves": pd.concat([fit.curve for fit in fits], ignore_index=True)},
-        {"network": weights_by_seed | {"team_ids": data.known}},
-        {"note": data.split.note, "parameters": fits[0].parameters, "seeds": list(seeds)},
-    )
-
-
-def sweep_widths(task: Task[SweepSettings]) -> Artifacts:
-    settings, widths = task.settings, sorted(set(task.settings.widths))
-    data = game_data(task.data, split_history(task.data, task.season), settings)
-    pairs = list(product(widths, settings.seeds))
-    fits = dict(zip(pairs, run_all(FIT_SEED, [(data, settings, *pair) for pair in pairs], task.progress)))
-    scores = []
-    for width in widths:
-        by_seed = [fits[width, seed] for seed in settings.seeds]
-        game_scores = _forecast_tables(task, data, by_seed)["game_scores"]
-        scores.append(game_scores.assign(width=width, parameters=by_seed[0].parameters))
-    return Artifacts({"width_scores": pd.concat(scores)}, summary={"note": data.split.note})
-
-
-def _forecast_tables(task: Task, data: GameData, fits: list[SeedFit]) -> Tables:
-    chances = {seed: fit.chances for seed, fit in zip(task.settings.seeds, fits)}
-    return forecast_tables(task.data, task.season, data.split.test, chances)
+    def load(self, saved: Saved) -> Self:
+        self.weights, scaling = dict(saved.weights["network"]), saved.weights["feature_scaling"]
+        self.encoding = Encoding(scaling["means"], scaling["stds"], team_ids=self.weights.pop("team_ids"))
+        self._form = LeagueForm.from_tables(saved.tables, self.settings)
+        return self

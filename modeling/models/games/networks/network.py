@@ -10,10 +10,11 @@ from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 from torch.nn import functional
 
-from modeling.models.games.networks.model import GameData, SeedFit
+from modeling.models.games.networks.inputs import GameData, SeedFit
 from modeling.models.games.networks.spec import GameNetworkSettings
+from modeling.schema.tables import Arrays
 from modeling.training.batches import Batch, Loader
-from modeling.training.checkpoints import count_parameters, export_weights
+from modeling.training.checkpoints import count_parameters, export_weights, import_weights
 from modeling.training.curves import VALIDATION_LOSS, require_finite
 from modeling.training.loop import seeded, train
 from modeling.training.module import TrainingModule
@@ -40,8 +41,8 @@ class Games(Batch):
         return Games(
             features=torch.tensor(data.features[chosen]),
             teams=torch.tensor(data.teams[chosen]),
-            home_won=torch.tensor(data.won[chosen], dtype=torch.float32),
-            minute_shares=None if data.shares is None else torch.tensor(data.shares[chosen]),
+            home_won=torch.tensor(data.home_won[chosen], dtype=torch.float32),
+            minute_shares=None if data.minute_shares is None else torch.tensor(data.minute_shares[chosen]),
         )
 
 
@@ -110,8 +111,8 @@ def train_network(
 ) -> tuple[GameNetwork, pd.DataFrame]:
     """The network as it was at its best epoch, and its loss curve. Call it within `seeded`."""
     device = torch.device(settings.device)
-    players = 0 if data.shares is None else data.shares.shape[2]
-    network = GameNetwork(len(data.known), data.features.shape[1], width, players).to(device)
+    players = 0 if data.minute_shares is None else data.minute_shares.shape[2]
+    network = GameNetwork(data.teams.shape[2], data.features.shape[1], width, players).to(device)
     training = Games.of(data, data.split.train).to(device)
     validation = Games.of(data, data.split.validation).to(device)
     curve = train(
@@ -130,6 +131,23 @@ def train_network(
 def home_win_chances(network: GameNetwork, games: Games) -> np.ndarray:
     device = next(network.parameters()).device
     return require_finite(network(games.to(device)).sigmoid().cpu().numpy())
+
+
+def predict_with_weights(
+    weights: Arrays, width: int | None, features: np.ndarray, teams: np.ndarray, minute_shares: np.ndarray | None
+) -> np.ndarray:
+    """A stored network's chances of a home win, on the CPU. The arrays are shaped as in `Games`."""
+    players = 0 if minute_shares is None else minute_shares.shape[2]
+    with torch.device("meta"):  # Drawing initial weights would disturb the seed of any training in this process.
+        network = GameNetwork(teams.shape[2], features.shape[1], width, players)
+    import_weights(network.to_empty(device="cpu"), weights)
+    games = Games(
+        features=torch.tensor(features),
+        teams=torch.tensor(teams),
+        home_won=torch.full((len(features),), torch.nan),  # They have not been played.
+        minute_shares=None if minute_shares is None else torch.tensor(minute_shares),
+    )
+    return home_win_chances(network.eval(), games)
 
 
 def fit_seed(data: GameData, settings: GameNetworkSettings, width: int | None, seed: int) -> SeedFit:
