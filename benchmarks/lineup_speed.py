@@ -12,12 +12,11 @@ import time
 from plain_training import LOADERS, epoch_seconds, least_epochs, scored_possessions
 from timing import COURTSPACE, time_command, untrained_copy
 
-from modeling.models.ratings.ridge.model import fit_ridge
+from modeling.models.ratings.ridge.model import Ridge
 from modeling.runs.registry import MODELS
 from modeling.schema.league_data import LINEUPS
 from modeling.store import inputs
 from modeling.store.workspace import Workspace
-from modeling.training.task import Task
 
 
 def time_training(workspace: Workspace, season: str, model: str, preset: str) -> tuple[float, float]:
@@ -30,7 +29,7 @@ def main(path: str, season: str, *models: str) -> None:
     with workspace.read() as db:
         data = inputs.load(db, inputs.Inputs(LINEUPS, season, season))
     start = time.perf_counter()
-    fit_ridge(Task(data, season, MODELS["ridge"].settings("full")))
+    Ridge(MODELS["ridge"].settings("full")).backtest(data, season)
     print(f"ridge, whole search once loaded: {time.perf_counter() - start:.2f} s")
     possessions = scored_possessions(workspace, season)
     print("| Model | Plain, row by row | Plain, sliced | `full` | Times faster than each | Memory | `quick` |")

@@ -17,7 +17,7 @@ import torch
 from torch.nn import functional
 from torch.utils.data import DataLoader, TensorDataset
 
-from modeling.models.lineups.networks import NETWORKS
+from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
 
@@ -65,7 +65,7 @@ FORWARD = {
 class _Plain(lightning.LightningModule):
     def __init__(self, model, players):
         super().__init__()
-        self.network, self.predict = NETWORKS[model](players), FORWARD[model]
+        self.network, self.predict = model_class(model).architecture.build(players), FORWARD[model]
 
     def training_step(self, batch, _index):
         *inputs, target = batch

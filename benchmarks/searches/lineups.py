@@ -10,16 +10,20 @@ from modeling.evaluation.splits import Stage, split_season
 from modeling.evaluation.stages import split_one_season
 from modeling.features.matchups import Rows, Sample
 from modeling.features.player_profiles import SHOTS_PADDED
+from modeling.models.base import Artifacts
 from modeling.models.ratings.dynamic.filter import CALIBRATION, COMMON
 from modeling.models.ratings.dynamic.model import walk_filter
 from modeling.models.ratings.dynamic.timeline import Timeline
 from modeling.models.ratings.multi_ridge import model as multi_ridge
 from modeling.models.ratings.multi_ridge.decayed import DecayedRidge
-from modeling.models.ratings.ridge.model import fit_base, last_season
+from modeling.models.ratings.regression import fit_ridge
+from modeling.models.ratings.ridge.model import LastSeason
+from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS
+from modeling.runs.request import Request
+from modeling.runs.train import carry_out
+from modeling.schema.league_data import LeagueData
 from modeling.store.workspace import Workspace
-from modeling.training.imports import resolve
-from modeling.training.task import Task
 from searches.sweep import Finding, Named, Sweep, load, vague
 
 FILTER_STEP = 14  # days; one walk at this pace serves every season's folds
@@ -40,13 +44,13 @@ def search_ridge(model: str, workspace: Workspace, seasons: Sequence[str]) -> It
     data, folds = load(workspace, model, seasons[0], seasons[-1]), []
     for season in seasons:
         sample = Sample.of_season(data, season)
-        prior = last_season(Task(data, season, MODELS[model].quick))[0].values if model == "prior-ridge" else None
+        prior = LastSeason.before(season, data).fit.values if MODELS[model].needs_last_season else None
         folds += [(sample, fold, prior) for fold in split_season(sample.games, season).folds]
 
     def score(settings) -> pd.DataFrame:
         scores = []
         for sample, fold, prior in folds:
-            fit, rows = fit_base(sample, fold.train, settings.penalties[0], prior), sample.rows(fold.test)
+            fit, rows = fit_ridge(sample, fold.train, settings.penalties[0], prior), sample.rows(fold.test)
             scores.append(fold_scores(sample, fold, rows, fit.predict(rows)))
         return pd.concat(scores)
 
@@ -129,6 +133,12 @@ def search_dynamic(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fin
     return Sweep("dynamic", score, others, constants).run()
 
 
+def backtest(request: Request, data: LeagueData) -> Artifacts:
+    """What a run would store, with the models that it builds on trained first. The workspace is left alone."""
+    bases = {base.model: model_class(base.model)(base.settings).load(backtest(base, data)) for base in request.bases}
+    return carry_out(request, data, bases)
+
+
 def search_network(model: str, workspace: Workspace, seasons: Sequence[str]) -> Iterator[Finding]:
     """The quick preset against every candidate of the full search, at every length up to about twice its own.
 
@@ -138,10 +148,10 @@ def search_network(model: str, workspace: Workspace, seasons: Sequence[str]) -> 
     epochs = max(2 * quick.epochs, 3)
     full = entry.settings("full")
     grid = {name: sorted({*getattr(full, name), *getattr(quick, name)}) for name in ("learning_rates", "weight_decays")}
-    settings = entry.settings("full", grid | {"epochs": epochs, "patience": epochs, "seeds": quick.seeds})
+    changes = grid | {"epochs": epochs, "patience": epochs, "seeds": quick.seeds}
     curves = []
     for season in seasons:
-        tables = resolve(entry.model)(Task(load(workspace, model, season, season), season, settings)).tables
+        tables = backtest(Request(model, season, "full", changes), load(workspace, model, season, season)).tables
         sizes = tables["trials"].groupby("fold").possessions.first()
         curves.append(tables["curves"].join(sizes, on="stage", how="inner"))
     trials = pd.concat(curves).eval("squared_error = validation_loss * possessions")

@@ -15,8 +15,9 @@ from modeling.analysis.what_ifs.scorer import Scorer
 from modeling.errors import CourtspaceError
 from modeling.evaluation.bootstrap import Interval, bootstrap
 from modeling.runs.catalogue import can_be_default, current_runs, default_run, label, pooled
+from modeling.runs.fitted import load_model
 from modeling.store import league
-from modeling.store.runs import Run, load_weights
+from modeling.store.runs import Run
 from modeling.store.workspace import Workspace
 
 
@@ -31,8 +32,7 @@ def lineup_runs(stored: Sequence[Run], season: str) -> dict[str, Run]:
 
 def load_scorer(workspace: Workspace, run: Run) -> Scorer:
     """Its ratings are against five unknown players until `Lab.centred` shifts them."""
-    weights = load_weights(workspace, run.run_id, "season/%")
-    return Scorer.from_weights(weights, run.summary.get("network"), run.summary.get("seeds", ()))
+    return Scorer.of(load_model(workspace, run))
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Lab:
 
     def background(self, scorer: Scorer) -> np.ndarray:
         """A hundred of the typical fives, spread evenly from worst to best so that they average as all do."""
-        worth = scorer.posterior.values.reindex(self.typical.ravel(), fill_value=0).to_numpy().reshape(-1, 5).sum(1)
+        worth = scorer.ratings.reindex(self.typical.ravel(), fill_value=0).to_numpy().reshape(-1, 5).sum(1)
         return self.typical[worth.argsort()[15::30]]
 
     def departed(self, team_id: int) -> list[int]:

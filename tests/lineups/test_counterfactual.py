@@ -1,4 +1,6 @@
+from dataclasses import replace
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -94,9 +96,10 @@ def test_an_unseen_player_is_counted_widens_the_interval_and_is_not_average(scor
 
 
 def test_shapley_values_match_the_mean_over_all_orders_when_players_interact(scorers, five, rivals):
-    scorer = scorers["ridge"]
-    bonus = lambda rows: 0.05 * np.isin(rows.players[:, :5], five[:2]).sum(1) ** 3  # noqa: E731
-    scorer = type(scorer)(scorer.base, {0: bonus}, scorer.posterior, scorer.centering)
+    def with_a_bonus_for_the_pair(rows):
+        return scorers["ridge"].predict(rows)[0] + 0.05 * np.isin(rows.offense, five[:2]).sum(1) ** 3
+
+    scorer = replace(scorers["ridge"], models={None: SimpleNamespace(predict_points=with_a_bonus_for_the_pair)})
     expected = np.zeros(5)
     for order in permutations(range(5)):
         steps = np.array([np.where(np.isin(range(5), order[:count]), five, rivals) for count in range(6)])

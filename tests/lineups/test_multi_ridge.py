@@ -13,7 +13,7 @@ from modeling.api.league import League
 from modeling.api.lineups import load_scorer
 from modeling.errors import CourtspaceError
 from modeling.models.ratings.multi_ridge.decayed import Candidate, DecayedRidge
-from modeling.models.ratings.multi_ridge.model import split_seasons
+from modeling.models.ratings.multi_ridge.model import MultiRidge, split_seasons
 from modeling.models.ratings.multi_ridge.spec import MultiRidgeSettings
 from modeling.runs.request import Request
 from modeling.runs.train import train
@@ -27,6 +27,11 @@ SEARCH = {"offense_penalties": (1000, 9000), "defense_penalties": (1000, 3000, 9
 @pytest.fixture(scope="module")
 def result(data):
     return fit("multi-ridge", data)
+
+
+@pytest.fixture(scope="module")
+def loaded(result):
+    return MultiRidge(MultiRidgeSettings()).load(result)
 
 
 @pytest.fixture(scope="module")
@@ -61,17 +66,17 @@ def test_it_matches_scikit_learn_on_one_weighted_row_for_each_possession(league)
     np.testing.assert_allclose(ours.coefficients[ours.columns(ours.vocabulary.ids)], expected, atol=1e-7)
 
 
-def test_ratings_are_against_the_average_player_on_the_floor_that_season(data, result, ratings):
+def test_ratings_are_against_the_average_player_on_the_floor_that_season(data, loaded, ratings):
     regular = data.games.query("season == @SEASON and game_type == 'regular'")
     on_the_floor = data.possessions.merge(regular)[OFFENSE + DEFENSE].to_numpy().ravel()
     assert set(ratings.index) == set(on_the_floor)
     assert ratings.loc[on_the_floor, ["offense", "defense"]].mean().tolist() == pytest.approx([0, 0], abs=1e-9)
     shares = ratings.possessions / ratings.possessions.sum()
-    assert Scorer.from_weights(result.weights).error(ratings.index, shares) < 0.002
+    assert Scorer.of(loaded).error(ratings.index, shares) < 0.002
 
 
-def test_the_stored_weights_give_the_stored_ratings_errors_and_predictions(data, result, ratings):
-    scorer, players = Scorer.from_weights(result.weights), ratings.index.to_numpy()
+def test_the_stored_weights_give_the_stored_ratings_errors_and_predictions(data, result, loaded, ratings):
+    scorer, players = Scorer.of(loaded), ratings.index.to_numpy()
     np.testing.assert_allclose(scorer.error(players[:, None]), ratings.rating_error, rtol=1e-4)
     fives = players[:10].reshape(2, 5)
     assert scorer.net(fives[:1], fives[1]).item() == pytest.approx(ratings.rating.iloc[:10] @ np.repeat([1, -1], 5))
@@ -79,7 +84,7 @@ def test_the_stored_weights_give_the_stored_ratings_errors_and_predictions(data,
     sample, splits = split_seasons(data, SEASON)
     rows = sample.rows(splits.season.test)
     stored = result.tables["possession_predictions"].query("cohort == 'playoffs'").prediction
-    assert np.average(scorer.base.predict(rows), weights=rows.weight) == pytest.approx(stored.mean(), abs=1e-4)
+    assert np.average(loaded.predict_points(rows), weights=rows.weight) == pytest.approx(stored.mean(), abs=1e-4)
 
 
 def test_it_is_nearer_the_truth_than_ridge_and_its_intervals_cover_it(league, data, ratings):
@@ -109,13 +114,21 @@ def test_one_season_of_bare_possessions_is_enough(data, result):
         {name: data.tables[name].query("season == @SEASON") for name in ("lineup_games", "possessions")}
     )
     season = season.replacing(possessions=season.possessions.assign(**dict.fromkeys(SHOOTING, 0)))
-    season["lineup_games"] = season["lineup_games"].assign(neutral=True)
+    season = season.replacing(lineup_games=season.lineup_games.assign(neutral=True))
     tables = fit("multi-ridge", season).tables
     assert set(tables["game_scores"].cohort) == {"holdout", "playoffs"}
     assert set(result.tables["game_scores"].cohort) == {"holdout", "playoffs", "preseason"}
     assert tables["player_ratings"].rating_error.between(1, 5).all()
     with pytest.raises(CourtspaceError, match="has none for 2025-26"):
         fit("multi-ridge", season, season="2025-26")
+
+
+def test_a_fit_early_in_the_season_remembers_those_who_have_yet_to_play(data):
+    opening_day = data.games.query("season == @SEASON").game_date.min()
+    known = data.before(opening_day + pd.Timedelta(days=1))
+    model = MultiRidge(MultiRidgeSettings()).fit(known)
+    waiting = np.setdiff1d(data.possessions.query("season == '2023-24'").offense_1, model.ratings().player_id)
+    assert len(waiting) > 10 and not Scorer.of(model).unseen(waiting).any()
 
 
 def test_a_search_reaches_its_chart_the_lab_and_a_published_site(workspace, tmp_path):

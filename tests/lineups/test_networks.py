@@ -4,9 +4,17 @@ import pytest
 import torch
 from plain_training import FORWARD
 
-from modeling.models.lineups.networks import NETWORKS
+from modeling.models.lineups.additive import AdditiveModel
+from modeling.models.lineups.architecture import PROFILE_SETS_NETWORK
+from modeling.models.lineups.deep_sets import DeepSetsModel
 from modeling.models.lineups.networks.batch import Lineups
+from modeling.models.lineups.transformer import PooledTransformerModel, TransformerModel
 from modeling.training.speedups import mixed_precision
+
+ON_PLAYER_IDS = [
+    model.architecture for model in (AdditiveModel, DeepSetsModel, TransformerModel, PooledTransformerModel)
+]
+NETWORKS = {architecture.name: architecture.build for architecture in [*ON_PLAYER_IDS, PROFILE_SETS_NETWORK]}
 
 
 def lineups(players, sign):

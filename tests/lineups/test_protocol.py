@@ -8,7 +8,7 @@ from modeling.evaluation.interactions import detectable_sizes, power_curves
 from modeling.evaluation.splits import split_season
 from modeling.features.matchups import Sample
 from modeling.models.ratings.linear import LinearFit
-from modeling.models.ratings.regression import Ridge, additive_part
+from modeling.models.ratings.regression import NormalEquations, additive_part
 from modeling.schema.tables import DEFENSE, OFFENSE
 
 MINIATURE = {"learning_rates": (3e-4, 1e-3), "weight_decays": (0,), "epochs": 2}
@@ -50,7 +50,7 @@ def test_the_home_term_is_zero_at_a_neutral_site(data):
 
 
 def test_ridge_matches_scikit_learn_on_one_row_for_each_possession(data, sample, splits):
-    ours = Ridge.of(sample.rows(splits.folds[0].train, scored=False)).solve(500)
+    ours = NormalEquations.of(sample.rows(splits.folds[0].train, scored=False)).solve(500)
     raw = plays(data, sample, splits.folds[0].train)
     on = [(raw[side].to_numpy()[..., None] == ours.vocabulary.ids).sum(1) for side in (OFFENSE, DEFENSE)]
     stock = StockRidge(500).fit(np.column_stack([1e4 * raw.home_offense, on[0] - on[1]]), raw.offense_points)

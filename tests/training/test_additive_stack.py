@@ -7,6 +7,7 @@ from leagues import SEASON
 
 from modeling.evaluation.splits import split_season
 from modeling.features.matchups import Sample
+from modeling.models.lineups.additive import AdditiveModel
 from modeling.models.lineups.fitting import run_trial
 from modeling.models.lineups.search import FitPlan, StageData, list_candidates
 from modeling.models.lineups.spec import NetworkSettings
@@ -18,7 +19,9 @@ def test_each_candidate_learns_stops_and_diverges_as_it_would_alone(data):
     )
     sample = Sample.of_season(data, SEASON)
     fold = StageData.of(sample, split_season(sample.games, SEASON).folds[-1], settings)
-    plan = FitPlan("additive", fold, settings, list_candidates(settings), settings.epochs, 17, fold.test)
+    plan = FitPlan(
+        AdditiveModel.architecture, fold, settings, list_candidates(settings), settings.epochs, 17, fold.test
+    )
 
     stacked = run_trial(plan)
     alone = [run_trial(replace(plan, candidates=[candidate])) for candidate in plan.candidates]

@@ -16,70 +16,74 @@ import pandas as pd
 from modeling.analysis.power.spec import PowerSettings
 from modeling.evaluation.interactions import gains
 from modeling.evaluation.splits import Stage, split_season
-from modeling.features.matchups import Sample
-from modeling.models.base import Artifacts
+from modeling.features.matchups import Rows, Sample
+from modeling.models.base import Artifacts, Study
+from modeling.models.lineups import spec as lineup_specs
+from modeling.models.lineups.network_model import NetworkModel
 from modeling.models.lineups.search import RUN_REFIT, FitPlan, StageData, list_candidates
-from modeling.models.lineups.spec import DEEP_SETS, TRANSFORMER, TRANSFORMER_POOLED, NetworkSettings, ResidualSettings
-from modeling.models.ratings.outputs import Predicted, prediction_tables
+from modeling.models.ratings.outputs import prediction_tables
+from modeling.models.specs import Spec
+from modeling.progress import Progress, silent
+from modeling.schema.league_data import LeagueData
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
 from modeling.training.imports import resolve
-from modeling.training.task import Task
 from modeling.training.workers import run_all
 
 SEASON_GAMES = 82
-COUNTERPARTS = {
-    spec.name: spec.counterpart.name for spec in (DEEP_SETS, TRANSFORMER, TRANSFORMER_POOLED) if spec.counterpart
-}
-_RESIDUAL = ResidualSettings(learning_rates=(1e-3,), weight_decays=(0.01,), epochs=10, patience=3)
-SETTINGS = {
-    "additive": NetworkSettings(learning_rates=(3e-4,), weight_decays=(1,), batch_size=2048, epochs=30, patience=5),
-    "deep-sets": NetworkSettings(learning_rates=(1e-3,), weight_decays=(0.01,), epochs=15, patience=5),
-    "transformer": _RESIDUAL,
-    "transformer-pooled": _RESIDUAL,
-}
 
 
-def fit(task: Task[PowerSettings]) -> Artifacts:
-    """Try every network in a league of each length and size of pair effect."""
-    settings = task.settings
-    longest_first = sorted(set(settings.seasons), reverse=True)
-    cells = product(longest_first, sorted(set(settings.sizes)), range(settings.leagues))
-    calls = [(settings, seasons, size, league) for seasons, size, league in cells]
-    rows = run_all("modeling.analysis.power.study:try_league", calls, task.progress, "League")
-    return Artifacts({"power": pd.concat(rows, ignore_index=True)})
+class PowerStudy(Study[PowerSettings]):
+    """Try every network in simulated leagues of each length and each size of pair effect.
+
+    It reads no real games. Its table `power` has a row for each league, network and rival, with the network's gain in
+    possession skill and the interval of that gain.
+    """
+
+    def run(self, data: LeagueData, season: str, progress: Progress = silent) -> Artifacts:
+        settings = self.settings
+        longest_first = sorted(set(settings.seasons), reverse=True)
+        leagues = product(longest_first, sorted(set(settings.sizes)), range(settings.leagues))
+        calls = [(settings, seasons, size, seed) for seasons, size, seed in leagues]
+        tables = run_all(f"{__name__}:try_league", calls, progress, "League")
+        return Artifacts({"power": pd.concat(tables, ignore_index=True)})
 
 
-def try_league(settings: PowerSettings, seasons: int, size: float, league: int) -> pd.DataFrame:
-    """Each network's gain in possession skill over its counterpart, in one simulated league."""
-    sample = _simulate(settings.teams, seasons, size, league)
+def try_league(settings: PowerSettings, seasons: int, size: float, seed: int) -> pd.DataFrame:
+    """Each network's gains over its counterpart and over its own additive part, in one simulated league."""
+    sample = _simulate(settings.teams, seasons, size, seed)
     splits = split_season(sample.games, "The simulated season")
-    stage = Stage("holdout", splits.folds[-1].train, splits.holdout.test)
+    stage = Stage("holdout", train=splits.folds[-1].train, test=splits.holdout.test)
     validation = sample.rows(splits.folds[-1].test)
+    specs = {spec.name: spec for spec in vars(lineup_specs).values() if isinstance(spec, Spec)}
 
-    def game_scores(data: StageData, parts: np.ndarray) -> pd.DataFrame:
-        additive, residual = data.add_base(data.test, parts)
-        predicted = Predicted("holdout", stage.test, data.test, additive, residual, data.known, data.training_mean)
-        return prediction_tables(sample, [predicted])["game_scores"]
+    rows = []
+    for name in settings.networks:
+        network_scores, base_scores = _train_and_score(specs[name], sample, stage, validation)
+        counterpart = specs[name].counterpart
+        if base_scores is None and counterpart:  # Where there is a frozen base, that is the counterpart.
+            base_scores, _ = _train_and_score(counterpart, sample, stage, validation)
+        for against, gain in gains(network_scores, base_scores).items():
+            labels = {"seasons": seasons, "size": size, "league": seed, "network": name, "against": against}
+            rows.append(labels | vars(gain))
+    return pd.DataFrame(rows)
 
-    counterparts = {COUNTERPARTS[name] for name in settings.networks}
-    to_train = (counterparts | set(settings.networks)) - {"ridge"}  # `ridge` is the Transformers' frozen base.
-    scored = {}
-    for network in sorted(to_train):
-        preset = SETTINGS[network]
-        data = StageData.of(sample, stage, preset)
-        stop_on = validation.less(data.base.predict(validation)) if data.base else validation
-        plan = FitPlan(network, data, preset, list_candidates(preset), preset.epochs, preset.seeds[0], stop_on)
-        scored[network] = game_scores(data, resolve(RUN_REFIT)(plan).test_parts)
-        if data.base:
-            no_network = np.zeros((2, len(data.test)))
-            scored["ridge"] = game_scores(data, no_network)
-    cell = {"seasons": seasons, "size": size, "league": league}
-    return pd.DataFrame(
-        cell | {"network": name, "against": against} | vars(interval)
-        for name in settings.networks
-        for against, interval in gains(scored[name], scored[COUNTERPARTS[name]]).items()
-    )
+
+def _train_and_score(
+    spec: Spec, sample: Sample, stage: Stage, validation: Rows
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """The `game_scores` of a network that is stopped on `validation`, and those of its frozen base if it has one."""
+    model: type[NetworkModel] = resolve(spec.model)
+    settings = model.single_fit_settings
+    data = StageData.of(sample, stage, settings)
+    candidates, stop_on = list_candidates(settings), data.less_base(validation)
+    plan = FitPlan(model.architecture, data, settings, candidates, settings.epochs, settings.seeds[0], stop_on)
+    network_parts = resolve(RUN_REFIT)(plan).test_parts
+
+    def game_scores(parts: np.ndarray) -> pd.DataFrame:
+        return prediction_tables(sample, [data.predicted(parts)])["game_scores"]
+
+    return game_scores(network_parts), game_scores(np.zeros_like(network_parts)) if data.base else None
 
 
 def _simulate(teams: int, seasons: int, size: float, seed: int) -> Sample:

@@ -1,4 +1,8 @@
-"""What lineups really did, and how much of it to believe. Intervals are 90%."""
+"""What lineups really did, and how much of it to believe.
+
+Ratings are points per 100 possessions, and `low` and `high` bound a 90% interval. A table of `fives` has a row for
+each five that played, most used first, with its `players` and the columns in `ENDS`.
+"""
 
 from collections.abc import Sequence
 
@@ -6,52 +10,113 @@ import numpy as np
 import pandas as pd
 
 from modeling.analysis.what_ifs.scorer import Z_90, Scorer
+from modeling.models.ratings.linear import PER_100
 
 ENDS = ["offense_possessions", "scored", "defense_possessions", "allowed"]
-POSSESSION_SPREAD = 120  # of one possession's points, per 100
-LEAST_OWN_SPREAD = 1.0  # per 100 possessions; a model that has seen the lineups would flatter itself below this
+POSSESSION_STD = 120  # The standard deviation of one possession's points, per 100 possessions.
+LEAST_OWN_STD = 1.0  # A model that has seen the lineups would flatter itself below this.
+MOST_USED = 300  # The fives from which that standard deviation is estimated.
 
 
 def observed(totals: pd.DataFrame) -> pd.DataFrame:
-    """From sums of `ENDS`: ratings per 100, the net rating's standard error, and possessions at each end."""
-    ours, theirs = (totals[name].where(totals[name] > 0) for name in ENDS[::2])
-    offense, defense = 100 * totals.scored / ours, 100 * totals.allowed / theirs
-    error, net = POSSESSION_SPREAD * np.sqrt(1 / ours + 1 / theirs), offense - defense
-    table = {"possessions": (ours + theirs) / 2, "offense": offense, "defense": defense, "net": net, "error": error}
-    return pd.DataFrame(table).assign(low=net - Z_90 * error, high=net + Z_90 * error)
+    """From sums of `ENDS`: the ratings, the net rating's standard `error`, and the mean `possessions` at an end.
+
+    A row that never played at one of the ends has no net rating.
+    """
+    on_offense = totals.offense_possessions.where(totals.offense_possessions > 0)
+    on_defense = totals.defense_possessions.where(totals.defense_possessions > 0)
+    offense = PER_100 * totals.scored / on_offense
+    defense = PER_100 * totals.allowed / on_defense
+    net = offense - defense
+    error = POSSESSION_STD * np.sqrt(1 / on_offense + 1 / on_defense)
+    return pd.DataFrame(
+        {
+            "possessions": (on_offense + on_defense) / 2,
+            "offense": offense,
+            "defense": defense,
+            "net": net,
+            "error": error,
+            "low": net - Z_90 * error,
+            "high": net + Z_90 * error,
+        }
+    )
 
 
 def own_spread(scorer: Scorer, fives: pd.DataFrame) -> float:
-    """How far fives' true ratings stray from the model's: the scatter of the most used that noise cannot explain."""
-    used = fives.head(300).join(observed(fives[ENDS])[["net", "error"]]).dropna(subset="net")
-    missed = used.net - scorer.first_seed().net(np.stack(used.players))[0]
-    return float(np.sqrt(max(np.average(missed**2 - used.error**2, weights=used.error**-4), LEAST_OWN_SPREAD**2)))
+    """The standard deviation of fives' true ratings around the model's.
+
+    It is the part of the model's misses, on the most used fives, that the noise in their records cannot explain.
+    """
+    most_used = fives.head(MOST_USED)
+    records = most_used.join(observed(most_used)[["net", "error"]]).dropna(subset="net")
+    misses = records.net - _expected_net(scorer, np.stack(records.players))
+    noise_variance = records.error**2
+    # A squared miss has a variance in proportion to the square of its noise's, so it is weighted by the inverse.
+    own_variance = np.average(misses**2 - noise_variance, weights=noise_variance**-2)
+    return float(np.sqrt(max(own_variance, LEAST_OWN_STD**2)))
 
 
-def judge(scorer: Scorer, five: Sequence[int], net: float, possessions: float, spread: float) -> pd.DataFrame:
-    """An observed net rating over some possessions at each end, the model's expectation, and the two combined."""
-    values = np.array([net, scorer.first_seed().net(np.array([five]))[0, 0]])
-    variances = np.array([2 * POSSESSION_SPREAD**2 / possessions, scorer.error(five) ** 2 + spread**2])
-    weights = 1 / variances / (1 / variances).sum()
-    values, errors = np.append(values, weights @ values), np.sqrt(np.append(variances, 1 / (1 / variances).sum()))
-    table = {"net": values, "low": values - Z_90 * errors, "high": values + Z_90 * errors, "weight": [*weights, np.nan]}
-    return pd.DataFrame(table, pd.Index(["observed", "expected", "shrunk"], name="estimate"))
+def judge(scorer: Scorer, five: Sequence[int], net: float, possessions: float, own_std: float) -> pd.DataFrame:
+    """Weigh a five's record against what the model expects of its players, each by its precision.
+
+    Parameters
+    ----------
+    net, possessions
+        The observed net rating, and the possessions at each end that it comes from.
+    own_std
+        From `own_spread`.
+
+    Returns
+    -------
+    The rows "observed", "expected" and "shrunk". The first two have the `weight` with which they make the third.
+    """
+    expected = _expected_net(scorer, np.array([five])).item()
+    observed_variance = 2 * POSSESSION_STD**2 / possessions
+    expected_variance = scorer.error(five) ** 2 + own_std**2
+
+    shrunk_variance = 1 / (1 / observed_variance + 1 / expected_variance)
+    observed_weight = shrunk_variance / observed_variance
+    expected_weight = shrunk_variance / expected_variance
+    shrunk = observed_weight * net + expected_weight * expected
+
+    nets = np.array([net, expected, shrunk])
+    half_widths = Z_90 * np.sqrt([observed_variance, expected_variance, shrunk_variance])
+    weights = [observed_weight, expected_weight, np.nan]
+    return pd.DataFrame(
+        {"net": nets, "low": nets - half_widths, "high": nets + half_widths, "weight": weights},
+        index=pd.Index(["observed", "expected", "shrunk"], name="estimate"),
+    )
 
 
 def with_and_without(scorer: Scorer, fives: pd.DataFrame, players: Sequence[int]) -> pd.DataFrame:
-    """A team's `fives` by which of some players were `on`, with what the model `expected` of them."""
+    """A team's record, split by which of some players were `on` the floor, with the most of them first.
+
+    Each split has the columns of `observed`, and the net rating that the model `expected` of its fives.
+    """
     lineups = np.stack(fives.players)
-    on = [tuple(player for player in players if player in five) for five in lineups]
-    weight = fives.offense_possessions + fives.defense_possessions
-    totals = fives[ENDS].assign(weight=weight, expected=weight * scorer.first_seed().net(lineups)[0])
-    totals = totals.groupby(pd.Series(on, fives.index, name="on")).sum()
-    table = observed(totals).assign(expected=totals.expected / totals.weight).dropna(subset="net").reset_index()
-    return table.sort_values("on", key=lambda groups: -groups.map(len), kind="stable")
+    on_floor = [tuple(player for player in players if player in five) for five in lineups]
+    possessions = fives.offense_possessions + fives.defense_possessions
+    by_five = fives[ENDS].assign(possessions=possessions, expected_sum=possessions * _expected_net(scorer, lineups))
+    totals = by_five.groupby(pd.Series(on_floor, fives.index, name="on")).sum()
+    splits = observed(totals).assign(expected=totals.expected_sum / totals.possessions)
+    splits = splits.dropna(subset="net").reset_index()
+    return splits.sort_values("on", key=lambda on: -on.map(len), kind="stable")
 
 
 def observed_interaction(splits: pd.DataFrame) -> tuple[float, float] | None:
-    """From a pair's four splits: both, less each alone, plus neither, beyond the model; and its standard error."""
+    """What a pair did together beyond what each did alone, after the model's expectations; and its standard error.
+
+    That is both, less each alone, plus neither. It is None unless `with_and_without` found all four of those splits.
+    """
     if len(splits) != 4:
         return None
-    signs = (-1.0) ** splits.on.map(len)
-    return float(signs @ (splits.net - splits.expected)), float(np.sqrt((splits.error**2).sum()))
+    beyond_model = splits.net - splits.expected
+    one_alone = splits.on.map(len) == 1
+    interaction = beyond_model[~one_alone].sum() - beyond_model[one_alone].sum()
+    return float(interaction), float(np.sqrt((splits.error**2).sum()))
+
+
+def _expected_net(scorer: Scorer, fives: np.ndarray) -> np.ndarray:
+    """The first seed's net ratings against an average opponent, shaped (fives,)."""
+    (net,) = scorer.first_seed().net(fives)
+    return net

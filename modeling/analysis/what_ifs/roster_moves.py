@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from modeling.analysis.what_ifs.scorer import NOBODY, Z_90, Scorer
+from modeling.analysis.what_ifs.scorer import Z_90, Scorer
 from modeling.errors import CourtspaceError
 from modeling.models.games.margin import win_probability
 
@@ -15,6 +15,8 @@ POINTS_A_LOGIT = 7.8  # a little over one game's, since a season's opponents dif
 
 @dataclass(frozen=True)
 class SeasonShape:
+    """The lengths of a league's games and of its season."""
+
     minutes: float  # in a game
     possessions: float  # for each side in a game
     games: int  # for each team
@@ -49,20 +51,23 @@ def moved(minutes: pd.Series, leaving: list[int], joining: pd.Series) -> pd.Seri
 
 
 def outlook(scorer: Scorer, before: pd.Series, after: pd.Series, league: SeasonShape) -> pd.DataFrame:
-    """Net rating and expected wins before and after, and the change, with 90% intervals. Minutes are by player."""
+    """Net rating and expected wins before and after, and the change, with 90% intervals. Minutes are by player.
+
+    A team is rated as five unknown players, plus what each of its own adds to those, times his share of the game.
+    """
     shares = pd.DataFrame([scaled(minutes, league) / league.minutes for minutes in (before, after)]).fillna(0)
     players = shares.columns.to_numpy()
-    # A player's worth is what he adds to four nobodies; a team is five nobodies plus its players' worth.
-    nets = scorer.first_seed().net(
-        np.pad(np.append(players, NOBODY)[:, None], ((0, 0), (0, 4)), constant_values=NOBODY)
-    )[0]
-    weights = np.vstack([shares, shares.iloc[1] - shares.iloc[0]])
-    net, reach = (
-        weights @ (nets[:-1] - nets[-1]) + np.array([1, 1, 0]) * nets[-1],
-        Z_90 * scorer.error(np.tile(players, (3, 1)), weights),
-    )
+    shares_before, shares_after = shares.to_numpy()
+    weights = np.array([shares_before, shares_after, shares_after - shares_before])  # (scenarios, players)
+
+    (unknowns_score, unknowns_allow), changes = scorer.rate_among_unknowns(players)
+    unknowns_net = unknowns_score - unknowns_allow
+    net_added = changes[:, 0] - changes[:, 1]
+    net = weights @ net_added + np.array([unknowns_net, unknowns_net, 0])
+    half_width = Z_90 * scorer.error(np.broadcast_to(players, weights.shape), weights)
     table = pd.DataFrame(
-        {"net": net, "low": net - reach, "high": net + reach}, pd.Index(["before", "after", "change"], name="scenario")
+        {"net": net, "low": net - half_width, "high": net + half_width},
+        index=pd.Index(["before", "after", "change"], name="scenario"),
     )
 
     def wins(rating: np.ndarray) -> np.ndarray:

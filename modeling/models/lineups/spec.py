@@ -31,12 +31,17 @@ class NetworkSettings(Settings):
 
     @property
     def searches(self) -> bool:
-        return len({*self.learning_rates}) * len({*self.weight_decays}) > 1 or self.patience is not None
+        """Whether the validation folds choose among candidates, or choose the number of epochs."""
+        candidates = len(set(self.learning_rates)) * len(set(self.weight_decays))
+        return candidates > 1 or self.patience is not None
 
     @property
     def effort(self) -> float:
-        fits = 3 * len(self.learning_rates) * len(self.weight_decays) * self.searches + 2 * len(self.seeds)
-        return fits * min(self.epochs, (self.patience or self.epochs) + 3) * (1 + 2048 / self.batch_size)
+        trials = 3 * len(self.learning_rates) * len(self.weight_decays) if self.searches else 0
+        refits = 2 * len(self.seeds)
+        likely_epochs = self.epochs if self.patience is None else min(self.epochs, self.patience + 3)
+        cost_of_an_epoch = 1 + 2048 / self.batch_size  # Smaller batches take more steps.
+        return (trials + refits) * likely_epochs * cost_of_an_epoch
 
     @property
     def fills_workers(self) -> bool:
@@ -44,6 +49,8 @@ class NetworkSettings(Settings):
 
 
 class ResidualSettings(NetworkSettings):
+    """For a network that learns what a frozen ridge fit misses."""
+
     base_penalty: Penalty = Field(
         SETTLED_PENALTY,
         description="Of the frozen ridge base. It is fixed, so no fold's outcomes reach its base.",
@@ -68,7 +75,7 @@ ADDITIVE = Spec(
     name="additive",
     family="lineup",
     about="One number for each player, learned by gradient descent.",
-    model="modeling.models.lineups.search:fit_additive",
+    model="modeling.models.lineups.additive:AdditiveModel",
     reads=LINEUPS,
     quick=NetworkSettings(learning_rates=(0.0003,), weight_decays=(1,), batch_size=2048, epochs=4),
     full=full_search((0.0001, 0.0003, 0.001, 0.003), (0, 0.001, 0.01, 0.1, 1), epochs=30, patience=5),
@@ -82,7 +89,7 @@ DEEP_SETS = Spec(
     name="deep-sets",
     family="lineup",
     about="The additive model plus a network over the two sets of five.",
-    model="modeling.models.lineups.search:fit_deep_sets",
+    model="modeling.models.lineups.deep_sets:DeepSetsModel",
     reads=LINEUPS,
     quick=NetworkSettings(learning_rates=(0.0003,), weight_decays=(0.01,), epochs=7),
     full=full_search((0.0003, 0.001, 0.003), (0, 0.001, 0.01, 0.1), epochs=15, patience=5),
@@ -97,7 +104,7 @@ TRANSFORMER = Spec(
     name="transformer",
     family="lineup",
     about="Frozen ridge plus a Transformer in which all ten players attend to each other.",
-    model="modeling.models.lineups.search:fit_transformer",
+    model="modeling.models.lineups.transformer:TransformerModel",
     reads=LINEUPS,
     quick=_TRANSFORMER,
     full=_TRANSFORMER_SEARCH,
@@ -111,7 +118,7 @@ TRANSFORMER_POOLED = Spec(
     name="transformer-pooled",
     family="lineup",
     about="The same Transformer, read out by averaging each side.",
-    model="modeling.models.lineups.search:fit_transformer_pooled",
+    model="modeling.models.lineups.transformer:PooledTransformerModel",
     reads=LINEUPS,
     quick=_TRANSFORMER,
     full=_TRANSFORMER_SEARCH,

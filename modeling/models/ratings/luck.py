@@ -10,6 +10,8 @@ FreeThrowLuck = Annotated[float, Field(ge=0, le=1, description="The same for fre
 
 
 class LuckSettings(Protocol):
+    """The settings of any model that takes luck out."""
+
     @property
     def three_point_luck(self) -> float: ...
 

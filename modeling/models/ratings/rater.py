@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.features.matchups import Matchups
+from modeling.features.matchups import UNSEEN, Matchups
 from modeling.models.base import Artifacts, Model, Saved
-from modeling.models.ratings.linear import LinearFit
+from modeling.models.ratings.linear import PER_100, LinearFit
 from modeling.schema.settings import Settings
 
 S = TypeVar("S", bound=Settings)
-PER_100 = 100  # from points a possession
 
 
 class GaussianRater(Model[S]):
@@ -31,23 +30,25 @@ class GaussianRater(Model[S]):
     posterior: LinearFit
 
     def ratings(self, as_of: date | None = None) -> pd.DataFrame:
+        """A row for each player who played in the season, in net points per 100 possessions."""
         if as_of is not None:
             raise CourtspaceError("This model keeps only its final ratings. For a date, fit it on the games before it.")
         return self.player_ratings
 
     def rating_covariance(self, player_ids: np.ndarray) -> np.ndarray:
-        index = self.posterior.vocabulary.encode(np.asarray(player_ids))
-        covariance = PER_100**2 * self.posterior.net_covariance[np.ix_(index, index)].astype(float)
+        """Of the errors in some different players' ratings, shaped (players, players)."""
+        indices = self.posterior.vocabulary.encode(np.asarray(player_ids))
+        covariance = PER_100**2 * self.posterior.net_covariance[np.ix_(indices, indices)].astype(float)
         # Unseen players share one index, but none of them says anything about another.
-        unseen = index == 0
-        covariance[np.outer(unseen, unseen) & ~np.eye(len(index), dtype=bool)] = 0
+        (unseen,) = np.nonzero(indices == UNSEEN)
+        covariance[np.ix_(unseen, unseen)] = np.diag(covariance[unseen, unseen])
         return covariance
 
     def draw_ratings(self, player_ids: np.ndarray, draws: int, rng: np.random.Generator) -> np.ndarray:
+        """Ratings that the players might truly have, shaped (draws, players)."""
         player_ids = np.asarray(player_ids)
-        known = self.player_ratings.set_index("player_id").rating.reindex(player_ids).to_numpy()
-        of_posterior = PER_100 * self.posterior.coefficients[self.posterior.columns(player_ids)].sum(0)
-        means = np.where(np.isnan(known), of_posterior, known)
+        listed = self.player_ratings.set_index("player_id").rating.reindex(player_ids).to_numpy()
+        means = np.where(np.isnan(listed), self.posterior.net_ratings(player_ids), listed)
         # A published workspace rounds its covariances, which can leave them a hair short of positive definite.
         covariance = self.rating_covariance(player_ids)
         return rng.multivariate_normal(means, covariance, draws, check_valid="ignore", method="eigh")
@@ -57,12 +58,18 @@ class LinearRater(GaussianRater[S]):
     """A `PlayerRater` and a `LineupModel` that is its own posterior: a possession is worth the sum of its players."""
 
     def predict_points(self, matchups: Matchups) -> np.ndarray:
+        """The offense's expected net points a possession, shaped (matchups,)."""
         return self.posterior.predict(matchups)
 
     def save(self) -> Artifacts:
         return Artifacts({"player_ratings": self.player_ratings}, {"season/base": self.posterior.to_arrays()})
 
     def load(self, saved: Saved) -> Self:
-        self.player_ratings = saved.tables["player_ratings"]
+        self.player_ratings = stored_ratings(saved)
         self.posterior = LinearFit.from_arrays(saved.weights["season/base"])
         return self
+
+
+def stored_ratings(saved: Saved) -> pd.DataFrame:
+    """A run's `player_ratings`. All models share one stored table, so the columns that are not its own are empty."""
+    return saved.tables["player_ratings"].dropna(axis="columns", how="all")

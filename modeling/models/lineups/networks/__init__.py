@@ -1,27 +1,17 @@
 """The lineup networks. Each is built for a number of players, and maps `Lineups` to a `Prediction`."""
 
 import math
-from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import nn
 
-from modeling.features.matchups import Vocabulary
-from modeling.models.lineups.networks.additive import Additive
+from modeling.features.matchups import Matchups, Vocabulary
+from modeling.models.lineups.architecture import Architecture, as_architecture
 from modeling.models.lineups.networks.batch import Lineups, Prediction
-from modeling.models.lineups.networks.deep_sets import DeepSets
-from modeling.models.lineups.networks.profile_sets import ProfileSets
-from modeling.models.lineups.networks.transformer import PooledTransformer, StateTransformer
 from modeling.schema.tables import Arrays
 from modeling.training.checkpoints import export_weights, import_weights
 
-NETWORKS: dict[str, Callable[[int], nn.Module]] = {
-    "additive": Additive,
-    "deep-sets": DeepSets,
-    "transformer": StateTransformer,
-    "transformer-pooled": PooledTransformer,
-    "profile-sets": ProfileSets,
-}
 CHUNK_ROWS = 1024  # The rows that are predicted at a time.
 
 
@@ -38,15 +28,20 @@ def predict(network: nn.Module, lineups: Lineups) -> Prediction:
     )
 
 
+def predict_points(network: nn.Module, known: Vocabulary, matchups: Matchups) -> np.ndarray:
+    """Both parts of a trained network's prediction together, shaped (matchups,)."""
+    return predict(network, Lineups.of(matchups, known)).total.numpy()
+
+
 def save_network(network: nn.Module, known: Vocabulary) -> Arrays:
     """The arrays to store: the network's weights, and the ids of the players that it knows."""
     return export_weights(network) | {"player_ids": known.ids}
 
 
-def load_network(name: str, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
+def load_network(architecture: Architecture | str, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
     """The network and its players, from what `save_network` gave."""
     weights = dict(arrays)
     known = Vocabulary(weights.pop("player_ids"))
-    network = NETWORKS[name](len(known))
+    network = as_architecture(architecture).build(len(known))
     import_weights(network, weights)
     return network.eval(), known

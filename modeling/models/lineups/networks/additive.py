@@ -10,9 +10,12 @@ from modeling.training.speedups import bag_sum
 class Additive(nn.Module):
     """Predict points as intercept + home term + the offense's values - the defense's, with one value a player.
 
-    Args:
-        players: The number of player indices, with the one for the unseen.
-        copies: Independent sets of parameters. Only `AdditiveStack` asks for more than one.
+    Parameters
+    ----------
+    players
+        The number of player indices, with the one for the unseen.
+    copies
+        Independent sets of parameters. Only `AdditiveStack` asks for more than one.
     """
 
     def __init__(self, players: int, copies: int = 1) -> None:

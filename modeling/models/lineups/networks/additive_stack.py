@@ -24,10 +24,14 @@ class AdditiveStack(LightningModule):
     After a fit, `curves` holds them by candidate number, without those that diverged. The weights are of no use,
     since a candidate that has stopped is still stepped with the others.
 
-    Args:
-        network: An `Additive` with one copy for each candidate.
-        learning_rates, weight_decays: One of each for each candidate.
-        patience: The epochs without gain after which a candidate stops.
+    Parameters
+    ----------
+    network
+        An `Additive` with one copy for each candidate.
+    learning_rates, weight_decays
+        One of each for each candidate.
+    patience
+        The epochs without gain after which a candidate stops.
     """
 
     learning_rates: Tensor

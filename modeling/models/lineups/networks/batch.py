@@ -31,8 +31,8 @@ class Lineups(Batch):
             return None if values is None else torch.tensor(values, dtype=dtype)
 
         return Lineups(
-            offense=torch.tensor(known.encode(matchups.players[:, :5])),
-            defense=torch.tensor(known.encode(matchups.players[:, 5:])),
+            offense=torch.tensor(known.encode(matchups.offense)),
+            defense=torch.tensor(known.encode(matchups.defense)),
             home_sign=torch.tensor(matchups.sign, dtype=torch.float32),
             period=optional(matchups.period, torch.long),
             playoffs=optional(matchups.playoffs, torch.bool),

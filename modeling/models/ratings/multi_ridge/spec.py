@@ -39,7 +39,10 @@ class MultiRidgeSettings(Settings):
     @property
     def effort(self) -> float:
         candidates = len(self.offense_penalties) * len(self.defense_penalties) * len(self.half_lives)
-        return 1 if candidates == 1 else 1 + len(self.half_lives) / 2 + candidates / 10
+        if candidates == 1:
+            return 1
+        # Each half-life builds its own normal equations, and each candidate only solves them.
+        return 1 + len(self.half_lives) / 2 + candidates / 10
 
 
 _END_PENALTIES = (1000, 2000, 3000, 5000, 9000)
@@ -48,7 +51,7 @@ MULTI_RIDGE = Spec(
     name="multi-ridge",
     family="lineup",
     about="Ridge with offense and defense for each player, over several seasons in which older games count less.",
-    model="modeling.models.ratings.multi_ridge.model:fit",
+    model="modeling.models.ratings.multi_ridge.model:MultiRidge",
     reads=LINEUPS,
     quick=MultiRidgeSettings(),
     full={"offense_penalties": _END_PENALTIES, "defense_penalties": _END_PENALTIES, "half_lives": (200, 400, 800)},

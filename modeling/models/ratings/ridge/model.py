@@ -1,119 +1,142 @@
-"""The linear rungs: `mean`, `ridge` and `prior-ridge`."""
+"""`ridge` and `prior-ridge`: regularized adjusted plus-minus (RAPM) on one season."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import Stage, split_season
-from modeling.features.matchups import Rows, Sample, Vocabulary
+from modeling.features.matchups import Sample, latest_lineup_season
 from modeling.models.base import Artifacts
-from modeling.models.ratings.linear import FREE, PER_100, LinearFit
-from modeling.models.ratings.outputs import (
-    COHORTS,
-    Predicted,
-    choose_winner,
-    possessions_played,
-    prediction_tables,
-    unit_table,
-)
-from modeling.models.ratings.regression import Ridge
+from modeling.models.ratings.linear import LinearFit
+from modeling.models.ratings.outputs import Predicted, choose_winner, possessions_played, prediction_tables, unit_table
+from modeling.models.ratings.rater import LinearRater
+from modeling.models.ratings.regression import NormalEquations, fit_ridge
 from modeling.models.ratings.ridge.spec import SETTLED_PENALTY, RidgeSettings
+from modeling.progress import Progress, silent
+from modeling.schema.league_data import LeagueData
 from modeling.schema.seasons import shift_season
-from modeling.schema.settings import Settings
-from modeling.training.task import Task
+from modeling.schema.tables import Tables
 
 
-def fit_mean(task: Task[Settings]) -> Artifacts:
-    sample = Sample.of_season(task.data, task.season)
-    splits = split_season(sample.games, task.season)
-    predicted = []
-    for stage in (splits.holdout, splits.season):
-        training = sample.rows(stage.train)
-        known = Vocabulary(training.players)
-        fit = LinearFit(known, np.zeros(FREE + len(known))).centred_on(training)
-        predicted.append(predict_stage(sample, stage, fit, training.mean))
-    return Artifacts(prediction_tables(sample, predicted))
+@dataclass(frozen=True)
+class LastSeason:
+    """`ridge` on the regular season before the one that is rated."""
+
+    fit: LinearFit
+    mean_points: float  # of its scored possessions
+
+    @classmethod
+    def before(cls, season: str, data: LeagueData) -> "LastSeason":
+        previous, games = shift_season(season, -1), data.lineup_games
+        if not ((games.season == previous) & (games.game_type == "regular")).any():
+            raise CourtspaceError(
+                f"This model starts from last season's ratings, so it needs play-by-play for {previous}."
+            )
+        sample = Sample.of_season(data, previous)
+        return cls(fit_ridge(sample, sample.regular_games, SETTLED_PENALTY), sample.rows(sample.regular_games).mean)
 
 
-def fit_ridge(task: Task[RidgeSettings]) -> Artifacts:
-    return _protocol(Sample.of_season(task.data, task.season), task)
+class Ridge(LinearRater[RidgeSettings]):
+    """Give each player the one value that best explains a season's possessions, shrunk toward zero.
 
+    It minimizes the squared error of each possession's net points, plus a penalty times the players' squared values.
+    A value counts once on offense and once on defense, so a rating per 100 possessions is 200 times the value.
 
-def fit_prior_ridge(task: Task[RidgeSettings]) -> Artifacts:
-    sample = Sample.of_season(task.data, task.season)
-    return _protocol(sample, task, last_season(task))
+    Parameters
+    ----------
+    settings
+        With several `penalties`, the season's validation folds choose one. A fit on too few games for folds takes
+        the middle one.
 
+    References
+    ----------
+    Sill, "Improved NBA Adjusted +/- Using Regularization and Out-of-Sample Testing", MIT Sloan Sports Analytics
+    Conference, 2010.
 
-def last_season(task: Task) -> tuple[LinearFit, Rows]:
-    """`ridge` on the regular season before the task's, and that season's scored rows."""
-    season = shift_season(task.season, -1)
-    games = task.data.lineup_games
-    if not ((games.season == season) & (games.game_type == "regular")).any():
-        raise CourtspaceError(f"This model starts from last season's ratings, so it needs play-by-play for {season}.")
-    sample = Sample.of_season(task.data, season)
-    regular = (sample.games.game_type == "regular").to_numpy()
-    return fit_base(sample, regular, SETTLED_PENALTY), sample.rows(regular)
+    Examples
+    --------
+    >>> model = Ridge(RidgeSettings()).fit(data.before("2025-01-15"))
+    >>> model.ratings().nlargest(10, "rating")
+    """
 
+    def fit(self, data: LeagueData, progress: Progress = silent) -> Self:
+        season = latest_lineup_season(data)
+        sample = Sample.of_season(data, season)
+        prior = _prior(self._starting_point(data, season))
+        try:
+            folds = split_season(sample.games, season).folds
+        except CourtspaceError:
+            folds = []
+        penalty, _ = self._choose_penalty(sample, folds, prior)
+        self._fit_regular_season(sample, penalty, prior)
+        return self
 
-def fit_base(
-    sample: Sample,
-    games: np.ndarray,
-    penalty: float,
-    prior: pd.Series | None = None,
-    with_covariance: bool = False,
-) -> LinearFit:
-    """Ridge learns from all possessions, and is re-centred on the scored ones, which have fewer free throws."""
-    fit = Ridge.of(sample.rows(games, scored=False), prior).solve(penalty, with_covariance)
-    return fit.centred_on(sample.rows(games))
+    def backtest(self, data: LeagueData, season: str, progress: Progress = silent) -> Artifacts:
+        sample = Sample.of_season(data, season)
+        last_season = self._starting_point(data, season)
+        prior = _prior(last_season)
+        splits = split_season(sample.games, season)
+        penalty, search_tables = self._choose_penalty(sample, splits.folds, prior)
 
+        before_holdout = fit_ridge(sample, splits.holdout.train, penalty, prior)
+        self._fit_regular_season(sample, penalty, prior)
+        season_rows = sample.rows(splits.season.train)
+        predicted = [
+            Predicted.of_linear_fit(before_holdout, sample, splits.holdout, sample.rows(splits.holdout.train).mean),
+            Predicted.of_linear_fit(self.posterior, sample, splits.season, season_rows.mean),
+        ]
+        if last_season:
+            preseason = Stage("preseason", train=np.zeros_like(sample.regular_games), test=sample.regular_games)
+            predicted.append(Predicted.of_linear_fit(last_season.fit, sample, preseason, last_season.mean_points))
 
-def predict_stage(sample: Sample, stage: Stage, fit: LinearFit, training_mean: float) -> Predicted:
-    rows = sample.rows(stage.test)
-    base = fit.predict(rows)
-    return Predicted(COHORTS[stage.name], stage.test, rows, base, np.zeros_like(base), fit.vocabulary, training_mean)
+        units = unit_table(season_rows, self.predict_points(season_rows), residual=np.zeros(len(season_rows)))
+        return Artifacts(
+            tables=search_tables | prediction_tables(sample, predicted) | {"units": units},
+            weights={"holdout/base": before_holdout.to_arrays()},
+            summary={"chosen": {"penalty": penalty}},
+        )
 
+    def _starting_point(self, data: LeagueData, season: str) -> LastSeason | None:
+        """What the players are shrunk toward. None stands for zero."""
+        return None
 
-def _protocol(sample: Sample, task: Task[RidgeSettings], history: tuple[LinearFit, Rows] | None = None) -> Artifacts:
-    splits, penalties = split_season(sample.games, task.season), task.settings.penalties
-    prior = history[0].values if history else None
-    result, penalty = Artifacts(), penalties[0]
-    if len(penalties) > 1:
-        trials = pd.concat([_try_penalties(sample, fold, penalties, prior) for fold in splits.folds])
+    def _choose_penalty(self, sample: Sample, folds: list[Stage], prior: pd.Series | None) -> tuple[float, Tables]:
+        """The penalty, and the tables of the search if there was one."""
+        penalties = self.settings.penalties
+        if len(penalties) == 1 or not folds:
+            return sorted(penalties)[len(penalties) // 2], {}
+        trials = pd.concat([_try_penalties(sample, fold, penalties, prior) for fold in folds])
         candidates = choose_winner(trials, ["penalty"])
-        penalty = candidates.penalty[candidates.winner].item()
-        result.tables |= {"trials": trials, "candidates": candidates}
+        return candidates.penalty[candidates.winner].item(), {"trials": trials, "candidates": candidates}
 
-    predicted = []
-    for stage in (splits.holdout, splits.season):
-        fit = fit_base(sample, stage.train, penalty, prior, with_covariance=stage is splits.season)
-        result.weights[f"{stage.name}/base"] = fit.to_arrays()
-        predicted.append(predict_stage(sample, stage, fit, sample.rows(stage.train).mean))
-    if history:
-        preseason = Stage("preseason", np.zeros_like(splits.season.train), splits.season.train)
-        predicted.append(predict_stage(sample, preseason, history[0], history[1].mean))
+    def _fit_regular_season(self, sample: Sample, penalty: float, prior: pd.Series | None) -> None:
+        self.posterior = fit_ridge(sample, sample.regular_games, penalty, prior, with_covariance=True)
+        played = possessions_played(sample.rows(sample.regular_games, scored=False))
+        ratings = self.posterior.net_rating_table().join(played, on="player_id", how="inner")
+        self.player_ratings = ratings.reset_index(drop=True)
 
-    rows = sample.rows(splits.season.train, scored=False)
-    scored = sample.rows(splits.season.train)
-    result.tables |= prediction_tables(sample, predicted)
-    result.tables["player_ratings"] = _ratings(fit, possessions_played(rows))
-    result.tables["units"] = unit_table(scored, fit.predict(scored), np.zeros(len(scored)))
-    result.summary = {"chosen": {"penalty": penalty}}
-    return result
+
+class PriorRidge(Ridge):
+    """`Ridge`, with each player shrunk toward his value of last season. A newcomer is shrunk toward zero.
+
+    Its backtest also predicts the whole regular season from last season's values alone, as the preseason cohort.
+    """
+
+    def _starting_point(self, data: LeagueData, season: str) -> LastSeason:
+        return LastSeason.before(season, data)
+
+
+def _prior(last_season: LastSeason | None) -> pd.Series | None:
+    return last_season.fit.values if last_season else None
 
 
 def _try_penalties(sample: Sample, fold: Stage, penalties: tuple[float, ...], prior: pd.Series | None) -> pd.DataFrame:
-    ridge = Ridge.of(sample.rows(fold.train, scored=False), prior)
+    """Each penalty's error on one fold. It is `fit_ridge` for each, with the normal equations built only once."""
+    equations = NormalEquations.of(sample.rows(fold.train, scored=False), prior)
     training, validation = sample.rows(fold.train), sample.rows(fold.test)
-    fits = [ridge.solve(penalty).centred_on(training) for penalty in penalties]
+    fits = [equations.solve(penalty).centred_on(training) for penalty in penalties]
     mse = validation.mse(np.stack([fit.predict(validation) for fit in fits]))
     return pd.DataFrame({"fold": fold.name, "penalty": penalties, "mse": mse, "possessions": validation.weight.sum()})
-
-
-def rating_errors(fit: LinearFit) -> pd.Series:
-    assert fit.covariance is not None
-    return pd.Series(PER_100 * np.sqrt(fit.covariance.diagonal()[FREE + 1 :]), fit.vocabulary.ids)
-
-
-def _ratings(fit: LinearFit, possessions: pd.Series) -> pd.DataFrame:
-    table = pd.DataFrame({"rating": PER_100 * fit.values, "rating_error": rating_errors(fit)})
-    return table.join(possessions, how="inner").rename_axis("player_id").reset_index()

@@ -10,7 +10,7 @@ from modeling.schema.settings import Settings
 
 Penalty = Annotated[float, Field(ge=1, le=1e8)]
 
-SETTLED_PENALTY = 6000.0
+SETTLED_PENALTY = 6000.0  # It is used wherever no search chooses one.
 
 PENALTIES = (500, 1000, 2000, 3000, 4000, 6000, 9000, 14000, 24000, 48000)
 
@@ -32,7 +32,7 @@ MEAN = Spec(
     name="mean",
     family="lineup",
     about="Every possession is worth the training mean.",
-    model="modeling.models.ratings.ridge.model:fit_mean",
+    model="modeling.models.ratings.ridge.mean:Mean",
     reads=LINEUPS,
     position=10,
     reference_rank=3,
@@ -43,7 +43,7 @@ RIDGE = Spec(
     name="ridge",
     family="lineup",
     about="Adjusted plus-minus: one shrunken number for each player.",
-    model="modeling.models.ratings.ridge.model:fit_ridge",
+    model="modeling.models.ratings.ridge.model:Ridge",
     reads=LINEUPS,
     quick=RidgeSettings(),
     full={"penalties": PENALTIES},
@@ -59,7 +59,7 @@ PRIOR_RIDGE = Spec(
     name="prior-ridge",
     family="lineup",
     about="Ridge, shrunk toward last season's rating instead of zero.",
-    model="modeling.models.ratings.ridge.model:fit_prior_ridge",
+    model="modeling.models.ratings.ridge.model:PriorRidge",
     reads=LINEUPS,
     quick=RidgeSettings(penalties=(9000,)),
     full={"penalties": PENALTIES},
