@@ -10,6 +10,7 @@ from modeling.models.ratings.dynamic.average import LeagueAverage
 from modeling.models.ratings.dynamic.belief import Belief
 from modeling.models.ratings.dynamic.model import ratings_as_of
 from modeling.models.ratings.dynamic.spec import DynamicSettings
+from modeling.runs.fitted import model_class
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.schema.league_data import LeagueData
@@ -40,9 +41,13 @@ def test_90_percent_intervals_cover_the_truth(simulated):
     assert all(0.85 <= share <= 0.95 for share in covered.values()), covered
 
 
+def scorer_of(result):
+    return Scorer.of(model_class("dynamic")(DynamicSettings()).load(result))
+
+
 def test_so_do_those_of_swaps(simulated):
     result, table, _ = simulated
-    scorer, rng = Scorer.from_weights(result.weights, None), np.random.default_rng(0)
+    scorer, rng = scorer_of(result), np.random.default_rng(0)
     swaps = [rng.choice(table.index, 2, replace=False) for _ in range(600)]
     misses = [
         abs(np.diff((table.rating - table.true_rating)[pair]).item()) / scorer.error(pair, [1, -1]) for pair in swaps
@@ -58,7 +63,7 @@ def test_it_is_nearer_the_truth_than_ridge(simulated):
 
 def test_stored_errors_agree_with_the_stored_covariance(simulated):
     result, table, _ = simulated
-    scorer = Scorer.from_weights(result.weights, None)
+    scorer = scorer_of(result)
     assert [scorer.error([player]) for player in table.index[:20]] == pytest.approx(
         table.rating_error[:20].tolist(), rel=1e-4
     )
@@ -134,7 +139,7 @@ def test_a_seasons_first_games_do_not_become_the_whole_league():
 def test_the_average_player_is_known_exactly_since_he_is_the_zero(simulated):
     result, table, league = simulated
     minutes = minutes_played(league["games"].query("season == @SEASON"), LeagueData(league))[table.index]
-    assert Scorer.from_weights(result.weights).error(table.index, minutes / minutes.sum()) < 0.002
+    assert scorer_of(result).error(table.index, minutes / minutes.sum()) < 0.002
 
 
 @pytest.mark.parametrize(("seasons", "days", "cohort"), [(1, 21, "holdout"), (3, 3, "preseason")])
