@@ -1,63 +1,68 @@
-"""The one parser: a feed's plays become games, possessions and box scores.
-
-A game that fails a check keeps what can still be trusted, is listed in `import_problems`, and never
-stops the others.
-"""
+"""The steps of processing in order: any provider's plays become games, possessions and box scores."""
 
 import numpy as np
 import pandas as pd
 
-from modeling.errors import CourtspaceError
 from modeling.processing.boxscores import player_boxes, team_boxes
-from modeling.processing.floor import track
+from modeling.processing.floor import track_lineups
 from modeling.processing.possessions import build_possessions
-from modeling.sources import nba
-from modeling.sources.batch import Batch
-from modeling.sources.feed import Feed
-from modeling.sources.results import HOME, check_plays, place_plays, read_results
-from modeling.sources.teams import describe_teams
+from modeling.processing.scoreboard import add_side_and_time, check_plays, read_final_scores
+from modeling.schema.plays import HOME
+from modeling.schema.tables import Tables
 
 
-def parse_feed(feed: Feed) -> Batch:
-    """The tables of the games that count."""
-    games = read_results(feed.games, feed.plays)
-    league, wanted = nba.main_league(games.game_id, None), games.game_id.map(nba.league_of).notna()
-    if games.game_id.map(nba.league_of).nunique() > 1:
-        raise CourtspaceError("it mixes NBA and WNBA games, and one workspace holds one league")
-    finished = wanted & (games.reason == "")
+def process_plays(games: pd.DataFrame, plays: pd.DataFrame) -> Tables:
+    """Turn plays into the workspace's tables. A game that fails a check keeps whatever can still be trusted.
 
-    def only(plays: pd.DataFrame, kept: pd.Series) -> pd.DataFrame:
-        rows = kept.to_numpy()[plays.game.to_numpy()]
-        return plays if rows.all() else plays[rows].reset_index(drop=True)
+    Args:
+        games: A row for each game, as `modeling.schema.plays` describes.
+        plays: A row for each play, described there too.
 
-    def identify(table: pd.DataFrame) -> pd.DataFrame:
-        rows = games[["game_id", "home_team_id", "away_team_id"]].iloc[table.game].set_axis(table.index)
-        table = table.assign(game_id=rows.game_id).drop(columns="game")
-        if "side" in table:
-            table["team_id"] = np.where(table.pop("side") == HOME, rows.home_team_id, rows.away_team_id)
-        return table.rename(columns={"player": "player_id"})
-
+    Returns:
+        `games` has every finished game, still without the season, type and site that only its provider knows.
+        `team_games` has those whose plays add up, and `possessions` and `player_games` those whose lineups also hold;
+        these three are absent if they would be empty. `import_problems` says why each other game fell short.
+    """
+    # Each check writes its `reason` for the games that fail it, and the next step goes on without them.
+    games = read_final_scores(games, plays)
+    counts = games.pop("counts")
+    is_finished = counts & (games.reason == "")
+    plays = _plays_of(plays, is_finished)
     tables = {}
-    plays = only(feed.plays, finished)
-    if len(plays):
-        plays = place_plays(games, plays)
-        games.loc[finished, "reason"] = check_plays(games, plays)
-        plays = only(plays, games.reason == "")
-    if len(plays):
-        tables["team_games"] = identify(team_boxes(plays))
-        floor = track(plays)
-        games.loc[floor.reasons.index, "reason"] = floor.reasons
-        if len(floor.reasons) and len(plays := only(plays, games.reason == "")):
-            floor = track(plays)
-    if len(plays):
-        tables["possessions"] = identify(build_possessions(plays, floor))
-        tables["player_games"] = identify(player_boxes(plays, floor))
-        seen = floor.roster.player.unique().tolist()
-        tables["players"] = nba.players({player: feed.player_names.get(player, "") for player in seen}, league)
 
-    tables["import_problems"] = games.loc[wanted & (games.reason != ""), ["game_id", "reason"]]
-    results = games[finished].astype({"home_team_id": int, "away_team_id": int})
-    results = results.assign(source="play-by-play", has_lineups=results.pop("reason") == "")
-    tables["games"] = nba.describe_games(results)
-    tables["teams"] = describe_teams(tables["games"], league, feed.team_names)
-    return Batch(league, tables)
+    if len(plays):
+        plays = add_side_and_time(games, plays)
+        games.loc[is_finished, "reason"] = check_plays(games, plays)
+        plays = _plays_of(plays, games.reason == "")
+
+    if len(plays):
+        tables["team_games"] = _with_ids(team_boxes(plays), games)
+        floor = track_lineups(plays)
+        games.loc[floor.problems.index, "reason"] = floor.problems
+        plays = _plays_of(plays, games.reason == "")
+
+    if len(plays):
+        if len(floor.problems):
+            floor = track_lineups(plays)  # The first one is indexed by plays that have since been dropped.
+        tables["possessions"] = _with_ids(build_possessions(plays, floor), games)
+        tables["player_games"] = _with_ids(player_boxes(plays, floor), games)
+
+    tables["import_problems"] = games.loc[counts & (games.reason != ""), ["game_id", "reason"]]
+    finished = games[is_finished].astype({"home_team_id": int, "away_team_id": int})
+    tables["games"] = finished.drop(columns="reason").assign(source="play-by-play", has_lineups=finished.reason == "")
+    return tables
+
+
+def _plays_of(plays: pd.DataFrame, is_game_kept: pd.Series) -> pd.DataFrame:
+    """Keep the plays of some games. The table is large, so it is copied only if there is something to drop."""
+    is_kept = is_game_kept.to_numpy()[plays.game.to_numpy()]
+    return plays if is_kept.all() else plays[is_kept].reset_index(drop=True)
+
+
+def _with_ids(table: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """Replace `game`, `side` and `player` with the workspace's `game_id`, `team_id` and `player_id`."""
+    its_game = games[["game_id", "home_team_id", "away_team_id"]].iloc[table.game].set_axis(table.index)
+    table = table.assign(game_id=its_game.game_id).drop(columns="game")
+    if "side" in table:
+        table["team_id"] = np.where(table.pop("side") == HOME, its_game.home_team_id, its_game.away_team_id)
+    return table.rename(columns={"player": "player_id"})

@@ -1,4 +1,4 @@
-"""Files in, games stored."""
+"""Importing files: `sources` reads them, `processing` makes possessions of their plays, and `store` keeps them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from modeling.errors import CourtspaceError
-from modeling.processing.play_by_play import parse_feed
+from modeling.processing.play_by_play import process_plays
 from modeling.progress import Progress, patiently, silent
-from modeling.sources.batch import Context, KnownPlayers, Reading
-from modeling.sources.files import read_paths
-from modeling.sources.layouts import Choices
+from modeling.sources.batch import Reading
+from modeling.sources.identity.context import Context, KnownPlayers
+from modeling.sources.tables.layouts import Choices
+from modeling.sources.uploads.files import read_paths
 from modeling.store import identities
 from modeling.store import league as stored
 from modeling.store.games import store_games
@@ -31,22 +32,28 @@ def import_paths(
 ) -> ImportReport:
     """Store the games in some files or folders: all of them, or none if a file is damaged.
 
-    The `league` is told from the teams unless it is given. Without `keep`, this only reports what it would do.
+    Args:
+        workspace: Where the games go.
+        paths: Files, archives and folders of any layout that Courtspace reads.
+        progress: Told how far the import has come.
+        league: One of `REAL_LEAGUES`. By default it is told from the teams.
+        columns: Which heading holds which of our columns, by the name of the table.
+        keep: If false, nothing is stored, and the report says what an import would do.
+        patient: Whether to wait for a busy workspace instead of failing.
     """
     if league not in (None, *REAL_LEAGUES):
         raise CourtspaceError(f"There is no league '{league}'. Choose from: {', '.join(REAL_LEAGUES)}.")
-    reading = read_paths(
-        [Path(path) for path in paths], parse_feed, _context(workspace, league, columns or {}), progress
-    )
+    context = _context(workspace, league, columns or {})
+    reading = read_paths([Path(path) for path in paths], process_plays, context, progress)
     if not reading.every("games") and not reading.every("outside_numbers"):
-        raise CourtspaceError(
-            f"Found no finished game to import ({_causes(reading)}). {' '.join(reading.notes[:2])}".strip()
-        )
-    return store(workspace, reading, progress, keep, patient)
+        notes = " ".join(reading.notes[:2])
+        raise CourtspaceError(f"Found no finished game to import ({_why_nothing_was_read(reading)}). {notes}".strip())
+    return store_reading(workspace, reading, progress, keep, patient)
 
 
 def _context(workspace: Workspace, league: str | None, columns: Mapping[str, Choices]) -> Context:
-    held = workspace.league()  # which refuses a file that is no workspace, before the long part
+    """Gather what the readers need to know: the user's choices, and the workspace's games, teams and players."""
+    held = workspace.league()  # This refuses a file that is no workspace, before the long part.
     said = Context(league, columns=columns, league_is_said=league is not None)
     if held not in REAL_LEAGUES:
         return said
@@ -55,13 +62,16 @@ def _context(workspace: Workspace, league: str | None, columns: Mapping[str, Cho
     return replace(said, league=league or held, games=stored.games(workspace), teams=teams, players=players)
 
 
-def store(workspace: Workspace, reading: Reading, progress: Progress, keep: bool, patient: bool) -> ImportReport:
+def store_reading(
+    workspace: Workspace, reading: Reading, progress: Progress, keep: bool, patient: bool
+) -> ImportReport:
+    """Store what has been read, which is the last step of an import and of a fetch."""
     progress(0.95, "Storing the games")
     action = partial(store_games, workspace, reading, keep)
     return patiently(action, progress) if patient else action()
 
 
-def _causes(reading: Reading) -> str:
+def _why_nothing_was_read(reading: Reading) -> str:
     problems = [batch.tables["import_problems"] for batch in reading.batches if "import_problems" in batch.tables]
     causes = [f"{game_id}: {reason}" for table in problems for game_id, reason in table.to_numpy()]
     for skipped in reading.skipped[:3]:

@@ -42,12 +42,14 @@ SOURCES = ["results", "hoopR", "game-finder", "game-log", "possessions", "play-b
 
 
 def offense_lead(possessions: "pd.DataFrame") -> "pd.Series":
-    """The offense's lead as each possession starts. Rows are in order of play within each `game`."""
-    gain = (possessions.offense_points - possessions.defense_points) * possessions.home_offense
-    return (gain.groupby(possessions.game).cumsum() - gain) * possessions.home_offense
+    """Give the offense's lead as each possession starts. Rows must be in order of play within each `game`."""
+    home_sign = possessions.home_offense  # 1 when the home side has the ball, and -1 when the away side has it
+    home_gain = (possessions.offense_points - possessions.defense_points) * home_sign
+    home_lead_before = home_gain.groupby(possessions.game).cumsum() - home_gain
+    return home_lead_before * home_sign
 
 
 def made_ids(games: "pd.DataFrame") -> "pd.Series":
-    """Ids for games that came without one."""
+    """Make ids for games that came without one, from the date and the last digits of each team's id."""
     home, away = (games[name].astype(int).astype(str).str[-6:] for name in ("home_team_id", "away_team_id"))
     return games.game_date.dt.strftime("%Y%m%d").astype("str") + "-" + home + "-" + away

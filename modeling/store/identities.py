@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from modeling.schema.tables import Tables
-from modeling.sources.cells import FIRST_MADE_ID
-from modeling.sources.directory import Directory
+from modeling.sources.identity.directory import Directory
+from modeling.sources.tables.cells import FIRST_MADE_ID
 from modeling.store.imports import Journal
 from modeling.store.rows import insert
 from modeling.store.workspace import Connection, Workspace

@@ -14,7 +14,7 @@ from modeling.runs.importing import import_paths
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.schema.tables import BOX, DEFENSE, OFFENSE
-from modeling.sources.files import UnmappedFile
+from modeling.sources.uploads.files import UnmappedFile
 from modeling.store.imports import list_imports, undo_import
 from modeling.store.runs import list_runs, load_table
 from modeling.store.workspace import Workspace

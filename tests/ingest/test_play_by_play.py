@@ -3,13 +3,15 @@ from feeds import AWAY, BASE, HOME, Script, random_game
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.processing.play_by_play import parse_feed
+from modeling.processing.play_by_play import process_plays
 from modeling.schema.tables import DEFENSE, OFFENSE
-from modeling.sources import feed
+from modeling.sources.nba import feed
+from modeling.sources.nba.feed_tables import parse_feed
 
 
 def parse(*games):
-    return parse_feed(feed.from_lines(feed.as_lines(feed.decode_game(game.json())) for game in games)).tables
+    lines = [feed.as_lines(feed.decode_game(game.json())) for game in games]
+    return parse_feed(feed.from_lines(lines), process_plays).tables
 
 
 def flow(game):
