@@ -113,7 +113,7 @@ def write_tar(path, members):
 
 
 def write_games(folder, games):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for game in games:
         (folder / f"playbyplay_{game.game_id}.json").write_bytes(game.json())
     return folder

@@ -14,24 +14,29 @@ _REGULAR = "JOIN games USING (game_id) WHERE season = $1 AND game_type = 'regula
 
 
 def require_season(db: Connection, season: str | None = None) -> str:
-    """The season, if the workspace has games in it; the latest if none is named."""
+    """Give a season as the workspace labels it, or the latest if none is named. Refuse one that has no games."""
     held = [name for (name,) in db.execute("SELECT DISTINCT season FROM games ORDER BY 1").fetchall()]
     if not held:
         raise CourtspaceError("The workspace has no games. Add some with `courtspace import`.")
-    if season is not None and len(held[-1]) == 4:
-        season = check_season(season)[:4]
-    if season is not None and check_season(season) not in held:
+    if season is None:
+        return held[-1]
+    season = check_season(season)
+    plays_within_a_year = len(held[-1]) == 4
+    if plays_within_a_year:
+        season = season[:4]
+    if season not in held:
         raise CourtspaceError(f"The workspace has no games in {season}. It has {', '.join(held)}.")
-    return season or held[-1]
+    return season
 
 
 def require_seasons(workspace: Workspace, texts: list[str]) -> list[str]:
-    """Seasons and ranges of them, or the latest if there are none."""
+    """Apply `require_season` to seasons and ranges of them. An empty list means the latest season."""
     with workspace.read() as db:
         return [require_season(db, season) for season in expand_seasons(texts)] or [require_season(db)]
 
 
 def seasons(workspace: Workspace) -> "pd.DataFrame":
+    """Count each season's games, and how many of them have lineups, box scores and lines."""
     return workspace.query(
         "SELECT season, count(*) AS games, count(*) FILTER (has_lineups) AS with_lineups, "
         "count(*) FILTER (game_type = 'regular') AS regular, "
@@ -43,11 +48,12 @@ def seasons(workspace: Workspace) -> "pd.DataFrame":
 
 
 def teams(workspace: Workspace) -> "pd.DataFrame":
+    """List every team in every season, with its name, conference and color."""
     return workspace.query("FROM teams ORDER BY season, name")
 
 
 def players(workspace: Workspace) -> "pd.Series":
-    """Names by player id. Namesakes are told apart by their ids."""
+    """Give the players' names, indexed by id. Namesakes are told apart by their ids."""
     table = workspace.query(
         "SELECT player_id, if(count(*) OVER (PARTITION BY name) > 1, format('{} ({})', name, player_id), name) AS name "
         "FROM players"
@@ -56,6 +62,7 @@ def players(workspace: Workspace) -> "pd.Series":
 
 
 def standings(workspace: Workspace, season: str) -> "pd.DataFrame":
+    """Give each team's regular-season wins, losses and average margin, the best margin first."""
     return workspace.query(
         """
         SELECT name, abbreviation, color, count(*) FILTER (margin > 0) AS wins, count(*) FILTER (margin < 0) AS losses,
@@ -71,7 +78,7 @@ def standings(workspace: Workspace, season: str) -> "pd.DataFrame":
 
 
 def rosters(workspace: Workspace, season: str) -> "pd.DataFrame":
-    """Each player's regular season with each of his teams, most minutes first."""
+    """Total each player's regular season with each of his teams, most minutes first."""
     counts = ("offensive_rebounds", "defensive_rebounds", "blocks", "assists", "threes_attempted")
     return workspace.query(
         f"""
@@ -86,7 +93,7 @@ def rosters(workspace: Workspace, season: str) -> "pd.DataFrame":
 
 
 def fives(workspace: Workspace, season: str) -> "pd.DataFrame":
-    """Every five that played in the regular season, most used first, with its possessions at each end.
+    """List every five that played in the regular season, most used first, with its possessions at each end.
 
     `scored` and `allowed` are the scoreboard's points, so a technical free throw made on defense counts as scored.
     """
@@ -110,11 +117,12 @@ def fives(workspace: Workspace, season: str) -> "pd.DataFrame":
 
 
 def true_players(workspace: Workspace, season: str) -> "pd.DataFrame":
-    """Empty unless the league is simulated."""
+    """Give each player's true talent in a season. The table is empty unless the league is simulated."""
     return workspace.query("SELECT player_id, offense, defense FROM true_players WHERE season = $1", [season])
 
 
 def results(workspace: Workspace) -> "pd.DataFrame":
+    """List every game's final score in order of date, with the home side's `margin` and whether it won."""
     return workspace.query(
         "SELECT game_id, season, game_type, game_date, home_team_id, away_team_id, home_points, away_points, "
         "home_points - away_points AS margin, home_points > away_points AS home_won "
@@ -123,6 +131,7 @@ def results(workspace: Workspace) -> "pd.DataFrame":
 
 
 def outside_forecasts(workspace: Workspace, seasons: Sequence[str]) -> "pd.DataFrame":
+    """List the lines and imported forecasts for some seasons' games, a row for each game and `kind`."""
     return workspace.query(
         "SELECT game_id, season, game_type, home_points > away_points AS home_won, kind, home, away "
         "FROM outside_forecasts JOIN games USING (game_id) WHERE list_contains(?, season) ORDER BY game_date, game_id",
@@ -131,7 +140,7 @@ def outside_forecasts(workspace: Workspace, seasons: Sequence[str]) -> "pd.DataF
 
 
 def stints(workspace: Workspace) -> "pd.DataFrame":
-    """Each player's spells with a team, by season, in order."""
+    """List each player's spells with a team, by season, in the order in which they began."""
     return workspace.query(
         "SELECT player_id, season, team_id, min(game_date) AS first_date, max(game_date) AS last_date "
         "FROM player_games JOIN games USING (game_id) GROUP BY ALL ORDER BY first_date, player_id"
@@ -139,17 +148,19 @@ def stints(workspace: Workspace) -> "pd.DataFrame":
 
 
 def games(workspace: Workspace) -> "pd.DataFrame":
+    """Give the whole table of games, in order of date."""
     return workspace.query("FROM games ORDER BY game_date, game_id")
 
 
 def schedule(workspace: Workspace) -> "pd.DataFrame":
+    """List the fixtures from NBA.com's schedule, with whether each has been `played` and stored."""
     return workspace.query(
         "SELECT *, game_id IN (SELECT game_id FROM games) AS played FROM schedule ORDER BY game_date, game_id"
     )
 
 
 def troubled_games(workspace: Workspace) -> "pd.DataFrame":
-    """The games with a problem, and those on which two sources disagree."""
+    """List the games with a problem, and those on which two sources disagree."""
     return workspace.query(
         """
         SELECT game_id, game_date, home.name AS home, away.name AS away, kind, reason

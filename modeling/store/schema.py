@@ -10,6 +10,7 @@ _BOX = """
     steals INTEGER NOT NULL, blocks INTEGER NOT NULL, turnovers INTEGER NOT NULL, fouls INTEGER NOT NULL
 """
 
+# A published workspace stores each five once, and its `possessions` is this view. See `snapshot.copy_compact`.
 PACKED_POSSESSIONS = """
     SELECT p.* REPLACE (o.players AS offense, d.players AS defense)
     FROM packed_possessions p JOIN packed_fives o ON o.five = p.offense JOIN packed_fives d ON d.five = p.defense
@@ -108,12 +109,17 @@ MIGRATIONS = [
 
 
 def unpack_possessions(db: duckdb.DuckDBPyConnection) -> None:
-    """A published workspace has `possessions` as a view over smaller tables. Call this before games change."""
-    if db.execute("FROM duckdb_views() WHERE view_name = 'possessions' AND NOT temporary").fetchall():
+    """Make `possessions` a table again if it is a published workspace's view. Call this before games change."""
+    is_view = db.execute("FROM duckdb_views() WHERE view_name = 'possessions' AND NOT temporary").fetchall()
+    if is_view:
         db.execute(
-            "DROP VIEW possessions; ALTER TABLE unpacked_possessions RENAME TO possessions; "
-            f"INSERT INTO possessions BY NAME {PACKED_POSSESSIONS}; DROP TABLE packed_possessions; DROP TABLE "
-            "packed_fives"
+            f"""
+            DROP VIEW possessions;
+            ALTER TABLE unpacked_possessions RENAME TO possessions;
+            INSERT INTO possessions BY NAME {PACKED_POSSESSIONS};
+            DROP TABLE packed_possessions;
+            DROP TABLE packed_fives
+            """
         )
 
 

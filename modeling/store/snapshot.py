@@ -9,34 +9,38 @@ from modeling.store.runs import PUBLIC, Run, add_file, read_files
 from modeling.store.schema import PACKED_POSSESSIONS
 from modeling.store.workspace import Connection, Workspace, literal
 
-UNREAD = ("units",)  # of a run's tables, by any page
-DECIMALS = {"rating_paths": 2, "new_units": 2, "team_paths": 2, "resampled_vectors": 3}  # more than pages show
-KEPT_BITS, WEAKEST = 8, 0.002  # of each covariance, and of the correlations that are kept
+UNREAD = ("units",)  # No page reads these tables of a run.
+# These tables of a run are rounded, to more decimals than any page shows.
+DECIMALS = {"rating_paths": 2, "new_units": 2, "team_paths": 2, "resampled_vectors": 3}
+FLOAT32_BITS, KEPT_BITS = 24, 8  # The significant bits that a covariance has, and those that it keeps.
+WEAKEST_CORRELATION = 0.002  # A covariance that stands for a weaker correlation becomes zero.
 
 
 def copy_whole(source: Workspace) -> bytes:
-    """The file's content, with any commit that a crash left in its log."""
+    """Give the content of the workspace's file, with any commit that a crash left in its log."""
     if source.path.with_name(f"{source.path.name}.wal").exists():
         with source.write():
-            pass  # closing moves the log into the file
+            pass  # Closing moves the log into the file.
     with source.read():
         return source.path.read_bytes()
 
 
 def copy_compact(source: Workspace, target: Workspace, runs: Sequence[Run]) -> None:
-    """The games and some runs. Left out: undo records, weights that score no lineup, and the predictions of single
-    possessions, but for the latest season's holdout and playoffs. Those are rounded to four decimals.
+    """Copy the games and some runs to a new workspace that is small enough to publish.
+
+    It leaves out undo records and weights that score no lineup. Of the predictions of single possessions it keeps only
+    the latest season's holdout and playoffs, rounded to four decimals.
     """
     latest = max((run.season for run in runs), default="")
 
-    def of(chosen: Iterable[Run]) -> str:
+    def belongs_to(chosen: Iterable[Run]) -> str:
         return f"run_id IN ({', '.join(literal(run.run_id) for run in chosen)})"
 
     rounded = ", ".join(f"round({column}, 4) AS {column}" for column in ("prediction", "base", "residual"))
-    queries = {name: f"FROM {name} WHERE {of(runs)}" for name in ("runs", *PUBLIC)}
+    queries = {name: f"FROM {name} WHERE {belongs_to(runs)}" for name in ("runs", *PUBLIC)}
     queries["possession_predictions"] = (
         f"SELECT * REPLACE ({rounded}) FROM possession_predictions "
-        f"WHERE cohort <> 'preseason' AND {of(run for run in runs if run.season == latest)}"
+        f"WHERE cohort <> 'preseason' AND {belongs_to(run for run in runs if run.season == latest)}"
     )
     with source.read() as old, target.write(compact=True) as new:
         tables = {name for (name,) in new.execute("SELECT table_name FROM duckdb_tables()").fetchall()}
@@ -49,7 +53,7 @@ def copy_compact(source: Workspace, target: Workspace, runs: Sequence[Run]) -> N
 
 
 def _pack_possessions(old: Connection, new: Connection) -> None:
-    """Each five is stored once, which makes the largest table a quarter of the size."""
+    """Copy the possessions with each five stored once, which makes the largest table a quarter of the size."""
     new.register("plays", old.sql("FROM possessions").to_arrow_table())
     new.execute(
         f"""
@@ -67,6 +71,7 @@ def _pack_possessions(old: Connection, new: Connection) -> None:
 
 
 def _copy_files(old: Connection, new: Connection, run_id: str) -> None:
+    """Copy the tables and weights of one run that pages read, with fewer digits where that saves room."""
     for name, content in read_files(old, run_id, "parquet").items():
         if name in DECIMALS:
             table = unpack(content).to_pandas()
@@ -82,9 +87,15 @@ def _copy_files(old: Connection, new: Connection, run_id: str) -> None:
 
 
 def _coarsen(triangle: np.ndarray, size: int) -> np.ndarray:
-    """A covariance that compresses to a tenth, and whose intervals are right to about one part in a hundred."""
+    """Round a covariance so that it compresses to a tenth, while intervals stay right to about one part in a hundred.
+
+    `triangle` is the lower triangle of a matrix shaped (size, size), row by row, as float32.
+    """
+    # Rounding a float's bits as an integer clears its last significant bits, and those zeros compress well.
+    step = np.uint32(2 ** (FLOAT32_BITS - KEPT_BITS))
+    rounded_bits = (triangle.view(np.uint32) + step // 2) // step * step
+
     rows, columns = np.tril_indices(size)
-    spread = np.sqrt(triangle[rows == columns])
-    step = np.uint32(1 << 24 - KEPT_BITS)
-    rounded = ((triangle.view(np.uint32) + step // 2) // step * step).view(np.float32)
-    return np.where(np.abs(triangle) < WEAKEST * spread[rows] * spread[columns], np.float32(0), rounded)
+    std = np.sqrt(triangle[rows == columns])
+    is_negligible = np.abs(triangle) < WEAKEST_CORRELATION * std[rows] * std[columns]
+    return np.where(is_negligible, np.float32(0), rounded_bits.view(np.float32))

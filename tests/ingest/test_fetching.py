@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from feeds import AWAY, HOME, as_table, random_game
+from feeds import AWAY, HOME, as_table, random_game, write_games
 from leagues import SEASON
 from processes import ask, run
 from sources import REFUSED, SCHEDULE, archive, game_path, schedule
@@ -13,6 +13,7 @@ from modeling.errors import CourtspaceError
 from modeling.runs.coverage import coverage
 from modeling.runs.fetching import fetch_seasons
 from modeling.sources import download
+from modeling.sources.nba import feed
 from modeling.store.runs import list_runs
 
 GAMES = [random_game(seed, day=f"2024-11-{seed + 2:02d}") for seed in range(5)]
@@ -68,6 +69,16 @@ def test_a_running_season_takes_only_what_is_new_and_never_a_game_in_progress(si
     site.files |= {SCHEDULE: listing([3, 3, 3, 3, 1]), game_path(GAMES[2].game_id): GAMES[2].json()}
     assert fetch_seasons(empty, [SEASON]).added == 2
     assert site.asked == [SCHEDULE, game_path("0022400003"), game_path("0022400004")]
+
+
+def test_each_game_is_decoded_once_whether_it_is_downloaded_or_was_kept(site, empty, monkeypatch):
+    decoded, decode_game = [], feed.decode_game
+    monkeypatch.setattr(feed, "decode_game", lambda content: decoded.append(content) or decode_game(content))
+    write_games(empty.path.parent / "downloads" / "games", GAMES[:2])
+    site.files = {game_path(game.game_id): game.json() for game in GAMES[2:]}
+    report = fetch_seasons(empty, [SEASON])
+    assert report.added == 5 and [file["file"] for file in report.files] == ["JSON of 5 games"]
+    assert sorted(decoded) == sorted(game.json() for game in GAMES)
 
 
 def test_the_command_trains_and_upcoming_games_get_forecasts(site, empty, tmp_path):

@@ -3,8 +3,8 @@ import pytest
 from leagues import SMALL, fit, model_inputs
 
 from modeling.schema.tables import DEFENSE, OFFENSE
+from modeling.sources.demo.chances import pair_fit
 from modeling.sources.demo.league import simulate_league
-from modeling.sources.demo.play import pair_fit
 from modeling.sources.demo.settings import LeagueSettings
 
 

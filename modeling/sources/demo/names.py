@@ -27,6 +27,7 @@ ENDINGS = "avić berry bourne dane ford gren holt ington lake mere quist rick st
 
 
 def team_table(count: int) -> pd.DataFrame:
+    """Describe the first `count` teams, divided evenly among the conferences and divisions."""
     entries = [entry.split() for entry in TEAMS.split(",")][:count]
     division = np.arange(count) * len(DIVISIONS) // count
     return pd.DataFrame(
@@ -42,7 +43,7 @@ def team_table(count: int) -> pd.DataFrame:
 
 
 def player_names(count: int, rng: np.random.Generator) -> list[str]:
-    """Different names, as long as the combinations last."""
+    """Draw names, which all differ as long as the combinations last."""
     names = [
         f"{first} {stem}{ending}" for first, stem, ending in product(FIRST.split(), STEMS.split(), ENDINGS.split())
     ]

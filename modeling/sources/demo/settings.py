@@ -4,6 +4,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class LeagueSettings(BaseModel):
+    """The size and nature of a simulated league. The defaults give the demo league."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seed: int = Field(7, ge=0)
