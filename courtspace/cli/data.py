@@ -85,7 +85,7 @@ def import_files(
     with progress_bar() as progress:
         from modeling.runs.importing import import_paths
         from modeling.sources.batch import ANY_FILE
-        from modeling.sources.files import UnmappedFile
+        from modeling.sources.uploads.files import UnmappedFile
 
         try:
             report = import_paths(

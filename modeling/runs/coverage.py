@@ -12,7 +12,7 @@ NEEDS = {"team_games": "with_boxes", "possessions": "with_lineups", "player_game
 
 def coverage(workspace: Workspace) -> pd.DataFrame:
     """`league.seasons`, with the regular-season games `expected`: for a running season, those before its latest."""
-    from modeling.sources.nba import expected_games  # nba_api's lists of players are slow to load
+    from modeling.sources.nba.facts import expected_games  # nba_api's lists of players are slow to load
 
     seasons, schedule, held = league.seasons(workspace), league.schedule(workspace), workspace.league()
     expected = seasons.season.map(lambda season: expected_games(held, season)).astype(float)

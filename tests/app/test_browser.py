@@ -18,7 +18,7 @@ from modeling.runs.importing import import_paths
 from modeling.runs.queue import Queue
 from modeling.runs.request import Request
 from modeling.runs.train import train
-from modeling.sources.sources import available_seasons
+from modeling.sources.nba.availability import available_seasons
 from modeling.store import league
 from modeling.store.runs import list_runs
 

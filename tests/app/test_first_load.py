@@ -10,7 +10,7 @@ from visits import headline, picked, press, texts, visit
 
 from modeling.runs.importing import import_paths
 from modeling.runs.queue import Queue
-from modeling.sources.sources import available_seasons
+from modeling.sources.nba.availability import available_seasons
 from modeling.store.runs import list_runs
 
 *_, OLDEST, FINISHED, RUNNING = available_seasons("nba")

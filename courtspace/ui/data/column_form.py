@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from courtspace.ui.widgets import plain
-from modeling.sources.catalog import LAYOUT_CHOICE, LAYOUTS, LEAVE_OUT
-from modeling.sources.layouts import Layout
-from modeling.sources.survey import FoundTable
+from modeling.sources.tables.layouts import Layout
+from modeling.sources.uploads.catalog import LAYOUT_CHOICE, LAYOUTS, LEAVE_OUT
+from modeling.sources.uploads.survey import FoundTable
 
 Choices = dict[str, str]  # where the user departs from the guess
 

@@ -17,13 +17,13 @@ USUAL_SEASONS = 3
 
 
 def show(view: View, state: LoadState) -> None:
-    from modeling.sources import sources
+    from modeling.sources.nba import availability
 
     held = cached(Workspace.league, view.target, view.target.stamp())
     left, right = st.columns([1, 4])
     with left:
-        league = choose(state.league, "League", list(sources.FIRST_YEARS), held, LEAGUES.__getitem__)
-    seasons = sources.available_seasons(league)
+        league = choose(state.league, "League", list(availability.FIRST_YEARS), held, LEAGUES.__getitem__)
+    seasons = availability.available_seasons(league)
     latest = view.seasons.season.iloc[-1] if held == league else ""
     usual = [season for season in seasons if season > latest][-USUAL_SEASONS:] or seasons[-1:]
     with right:
@@ -36,7 +36,7 @@ def show(view: View, state: LoadState) -> None:
     place = f"They go into a workspace of their own, called {league}. " if elsewhere else ""
     row.caption(
         "Downloads the play-by-play, imports it and trains the first models. Loading again takes only what is new. "
-        f"{place}{sources.TERMS}"
+        f"{place}{availability.TERMS}"
     )
     if pressed:
         with errors_shown():

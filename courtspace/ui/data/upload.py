@@ -17,7 +17,7 @@ from modeling.sources import limits
 from modeling.store.imports import ImportReport
 
 if TYPE_CHECKING:
-    from modeling.sources.survey import FoundTable
+    from modeling.sources.uploads.survey import FoundTable
 
 MOST_NOTES = 30
 
@@ -33,7 +33,7 @@ class Staged:
 
 
 def _stage(queue: Queue, files: list[Any]) -> Staged:
-    from modeling.sources.survey import find_tables
+    from modeling.sources.uploads.survey import find_tables
 
     source = queue.workspace.path, [file.file_id for file in files]
     if "staged" not in st.session_state or st.session_state.staged.source != source:
@@ -110,7 +110,7 @@ def _preview(report: ImportReport) -> None:
 def _import(view: View, files: list[Any]) -> None:
     # The readers are slow to load, so the page waits with them until there is a file.
     from courtspace.ui.data import column_form
-    from modeling.sources.files import UnmappedFile
+    from modeling.sources.uploads.files import UnmappedFile
 
     queue = Queue(view.target)
     staged = _stage(queue, files)
