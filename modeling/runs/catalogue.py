@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 import pandas as pd
 
 from modeling.errors import CourtspaceError
 from modeling.runs.coverage import is_served
+from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS, in_order_of
 from modeling.runs.request import Request, changed_settings, is_current
+from modeling.schema.settings import setting_text
 from modeling.store import league
 from modeling.store.runs import Run, list_runs, load_table, set_promoted
 from modeling.store.workspace import Workspace
@@ -47,12 +50,6 @@ def recipe(run: Run) -> str:
     return f"{run.model} ({', '.join(marks)})" if marks else run.model
 
 
-def setting_text(value: object, separator: str = ", ") -> str:
-    if isinstance(value, list | tuple):
-        return separator.join(map(setting_text, value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
 def label(run: Run) -> str:
     return f"{run.name} [{run.model}]" if run.name else recipe(run)
 
@@ -75,9 +72,19 @@ def current_runs(stored: Sequence[Run], season: str | None = None, family: str |
 
 
 def can_be_default(run: Run) -> bool:
-    """A lineup model must rate players."""
-    family = is_current(run) and MODELS[run.model].family
-    return family == "game" or (family == "lineup" and "chosen" in run.summary)
+    """Any fresh game model can. A lineup model must rate players, or the Lab could ask it nothing."""
+    if not is_current(run):
+        return False
+    family = MODELS[run.model].family
+    return family == "game" or (family == "lineup" and _rates_players(run.model))
+
+
+@cache
+def _rates_players(model: str) -> bool:
+    from modeling.models.protocols import LineupModel, PlayerRater
+
+    kind = model_class(model)
+    return issubclass(kind, PlayerRater) and issubclass(kind, LineupModel)
 
 
 def default_run(stored: Sequence[Run], season: str, family: str) -> Run | None:
