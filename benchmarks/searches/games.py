@@ -7,17 +7,15 @@ import pandas as pd
 
 from modeling import api
 from modeling.evaluation.leaderboard import canonical
-from modeling.models.games.forecast.model import SLOPE, forecast
-from modeling.models.games.margin import TERMS
-from modeling.models.ratings.dynamic.model import walk_filter
-from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.models.games.forecast.model import Forecast
+from modeling.models.games.forecast.terms import SLOPE_STD, TERMS
+from modeling.models.ratings.dynamic.model import Dynamic
 from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS
 from modeling.store.workspace import Workspace
-from modeling.training.task import Task
 from searches.sweep import Finding, Named, Sweep, load, vague
 
-FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast.model"
+FEATURES, FORECAST = "modeling.features.form", "modeling.models.games.forecast"
 
 
 def search_by_refitting(
@@ -38,22 +36,20 @@ def search_forecast(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fi
     """On one season. Nothing that is tried here moves the ratings, so the filter walks once."""
     (season,), quick = seasons, MODELS["forecast"].quick
     data = load(workspace, "forecast", season, season)
-    timeline = Timeline(data, season)
-    cuts = timeline.cuts(season, quick.step, quick.history_step)
-    steps = [rater.ratings for rater in walk_filter(timeline, season, quick, cuts)]
+    bases = {"dynamic": Dynamic(quick).fit(data)}
 
     def score(settings) -> pd.DataFrame:
-        result = forecast(Task(data, season, settings), timeline, steps, tipoff=False)
+        result = Forecast(settings, bases).backtest(data, season)
         return canonical(result.tables["game_scores"], "regular")
 
     constants = {
-        f"{FORECAST}.TERMS": [vague(TERMS)],
-        f"{FORECAST}.SLOPE": [Named("vague", (SLOPE[0], 10 * SLOPE[1]))],
-        f"{FORECAST}.MARGIN_NOISE": (10, 16),
-        f"{FORECAST}.MEMORY": (250, 2000),
-        f"{FORECAST}.FORM_CARRY": (0, 0.6),
-        "modeling.models.games.margin.MOST_STRETCH": (1, 1.4),
-        "modeling.models.minutes.expected.GONE": (20, 82),
+        f"{FORECAST}.terms.TERMS": [vague(TERMS)],
+        f"{FORECAST}.terms.SLOPE_STD": [Named("vague", 10 * SLOPE_STD)],
+        f"{FORECAST}.terms.MARGIN_STD": (10, 16),
+        f"{FORECAST}.terms.MEMORY": (250, 2000),
+        f"{FORECAST}.model.FORM_CARRY": (0, 0.6),
+        "modeling.models.minutes.expected.MOST_STRETCH": (1, 1.4),
+        "modeling.models.minutes.records.GONE": (20, 82),
     }
     return Sweep("forecast", score, {"form_half_life": (10, 60)}, constants).run()
 
@@ -64,7 +60,7 @@ def search_spread_scale(workspace: Workspace, seasons: Sequence[str]) -> Iterato
     def score(_settings) -> pd.DataFrame:
         return api.outside_scores(workspace, seasons, "regular")["point spread"]
 
-    return Sweep("forecast", score, constants={"modeling.analysis.markets.SPREAD_SCALE": (6, 6.5, 7.5, 8)}).run()
+    return Sweep("forecast", score, constants={"modeling.models.margins.USUAL_SCALE": (6, 6.5, 7.5, 8)}).run()
 
 
 GAMES = {

@@ -11,9 +11,8 @@ from modeling.evaluation.stages import split_one_season
 from modeling.features.matchups import Rows, Sample
 from modeling.features.player_profiles import SHOTS_PADDED
 from modeling.models.base import Artifacts
-from modeling.models.ratings.dynamic.filter import CALIBRATION, COMMON
-from modeling.models.ratings.dynamic.model import walk_filter
-from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.models.ratings.dynamic.filter import CALIBRATION, COMMON, walk_filter
+from modeling.models.ratings.dynamic.timeline import LineupTimeline
 from modeling.models.ratings.multi_ridge import model as multi_ridge
 from modeling.models.ratings.multi_ridge.decayed import DecayedRidge
 from modeling.models.ratings.regression import fit_ridge
@@ -85,7 +84,7 @@ def search_multi_ridge(workspace: Workspace, seasons: Sequence[str]) -> Iterator
 
 
 def search_dynamic(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Finding]:
-    timeline = Timeline(load(workspace, "dynamic", seasons[0], seasons[-1]), seasons[-1])
+    timeline = LineupTimeline(load(workspace, "dynamic", seasons[0], seasons[-1]), seasons[-1])
     sample, games = timeline.sample, timeline.games
     folds = [
         fold
@@ -96,9 +95,9 @@ def search_dynamic(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fin
 
     def score(settings) -> pd.DataFrame:
         paced, scores = settings.model_copy(update={"step": FILTER_STEP, "history_step": FILTER_STEP}), []
-        for rater, fold in zip(walk_filter(timeline, seasons[-1], paced, mornings), folds):
+        for standing, fold in zip(walk_filter(timeline, paced, mornings), folds):
             rows = sample.rows(fold.test)
-            scores.append(fold_scores(sample, fold, rows, rater.ratings.predict(timeline, rows.matchup)))
+            scores.append(fold_scores(sample, fold, rows, standing.ratings.predict(timeline, rows.matchup)))
         return pd.concat(scores)
 
     others = {
@@ -120,10 +119,10 @@ def search_dynamic(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fin
     }
     constants = {
         f"{FILTER}.COMMON": [vague(COMMON)],
-        f"{FILTER}.CALIBRATION": [Named("vague", CALIBRATION * [1, 10])],
+        f"{FILTER}.CALIBRATION": [vague(CALIBRATION)],
         f"{FILTER}.BLOWOUT": (12, 24),
-        f"{FILTER}.SUMMER_LEVEL": (0.005, 0.05),
-        f"{FILTER}.HOME_DRIFT": (0, 0.0005),
+        f"{FILTER}.SUMMER_LEVEL_STD": (0.005, 0.05),
+        f"{FILTER}.HOME_DRIFT_STD": (0, 0.0005),
         f"{PROFILES}.RECENT_HALF_LIFE": (10, 40),
         f"{PROFILES}.SHOTS_PADDED": [
             Named(f"x{factor}", {shot: factor * attempts for shot, attempts in SHOTS_PADDED.items()})

@@ -94,7 +94,7 @@ def similar_players(profiles: pd.DataFrame, table: pd.DataFrame, player: int, co
 
 def ratings_on(workspace: Workspace, day: date) -> pd.DataFrame:
     """`dynamic` ratings from the games before any day, best first. Nothing is stored."""
-    from modeling.models.ratings.dynamic.model import ratings_as_of
+    from modeling.models.ratings.dynamic.model import Dynamic
 
     model, seasons = MODELS["dynamic"], league.seasons(workspace)
     begun = seasons.season[(seasons.with_lineups > 0) & (seasons.first_date < pd.Timestamp(day))]
@@ -102,6 +102,6 @@ def ratings_on(workspace: Workspace, day: date) -> pd.DataFrame:
         raise CourtspaceError(f"The workspace has no play-by-play before {day}.")
     with workspace.read() as db:
         data = inputs.load(db, inputs.Inputs(model.reads, shift_season(begun.max(), -model.history), begun.max()))
-    table = ratings_as_of(data, begun.max(), np.datetime64(day), DynamicSettings())
+    table = Dynamic(DynamicSettings()).fit_until(data, day).ratings().drop(columns="possessions")
     table.insert(1, "name", table.player_id.map(league.players(workspace)))
     return table.sort_values("rating", ascending=False)

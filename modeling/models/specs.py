@@ -35,8 +35,11 @@ class Spec:
     history: int = 0  # how many earlier seasons it reads
     needs_last_season: bool = False
     builds_on: tuple["Spec", ...] = ()  # their runs of the same season are trained first, and given to it fitted
+    needs_bases: bool = True  # if not, it is trained without a base that the data cannot serve
     version: int = 1  # raise it when the same settings and data would give other results
     readable_from: int = 1  # the oldest version whose stored runs the pages can still show
+    # By an earlier version and preset: the values that have changed since. Its runs still count as that preset's.
+    former_presets: dict[int, dict[str, dict[str, Any]]] = field(default_factory=dict)
     trainable: bool = True  # False for predictions that are handed in
     seconds: tuple[float, float] = (1, 1)  # of the two presets, for an NBA season on two cores
 

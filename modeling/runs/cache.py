@@ -4,12 +4,13 @@ import hashlib
 import json
 from dataclasses import dataclass
 
+from modeling.models.base import Artifacts
 from modeling.runs.registry import MODELS
-from modeling.runs.request import Request
+from modeling.runs.request import Request, own_settings
 from modeling.schema.seasons import shift_season
 from modeling.store import inputs, runs
 from modeling.store.runs import Run
-from modeling.store.workspace import Connection
+from modeling.store.workspace import Connection, Workspace
 
 ID_LENGTH = 12
 
@@ -47,6 +48,19 @@ class Order:
             seconds=seconds,
             finished_at=runs.now(),
         )
+
+
+def store_run(workspace: Workspace, order: Order, run: Run, artifacts: Artifacts) -> Run:
+    """Store a finished run as the successor of the latest run that answered the same request."""
+    earlier = predecessors(workspace, order.request)
+    return runs.save_run(workspace, run, order.inputs, order.data_digest, artifacts, [each.run_id for each in earlier])
+
+
+def predecessors(workspace: Workspace, request: Request) -> list[Run]:
+    """The stored runs of a request, on whatever data and under whatever version of its model."""
+    wanted = (request.model, request.season, request.preset)
+    alike = [run for run in runs.list_runs(workspace) if (run.model, run.season, run.preset) == wanted]
+    return [run for run in alike if own_settings(run) == request.changes]
 
 
 def request_key(request: Request, *more: object) -> str:

@@ -13,7 +13,7 @@ from modeling.errors import CourtspaceError
 from modeling.runs.coverage import is_served
 from modeling.runs.fitted import model_class
 from modeling.runs.registry import MODELS, in_order_of
-from modeling.runs.request import Request, changed_settings, is_current
+from modeling.runs.request import Request, is_current, own_settings
 from modeling.schema.settings import setting_text
 from modeling.store import league
 from modeling.store.runs import Run, list_runs, load_table, set_promoted
@@ -35,7 +35,7 @@ def first_models() -> list[str]:
 
 
 def is_custom(run: Run) -> bool:
-    return bool(changed_settings(run.model, run.preset, run.settings))
+    return bool(own_settings(run))
 
 
 def recipe(run: Run) -> str:
@@ -43,7 +43,7 @@ def recipe(run: Run) -> str:
     if not MODELS[run.model].trainable:
         return f"{run.settings['name']} (imported)"
     marks = [] if run.preset == "quick" else [run.preset]
-    if changes := changed_settings(run.model, run.preset, run.settings):
+    if changes := own_settings(run):
         told = " ".join(f"{name.replace('_', ' ')} {setting_text(value, '/')}" for name, value in changes.items())
         is_short = len(told) <= LONGEST_RECIPE
         marks.append(told if is_short else f"custom {hashlib.sha256(told.encode()).hexdigest()[:4]}")
@@ -134,8 +134,14 @@ def pinned(stored: Sequence[Run], ids: Sequence[str]) -> list[Run]:
     named = [run for run in stored if run.run_id in ids and run.model in MODELS]
     kept = [run for run in named if run.model_version >= MODELS[run.model].readable_from]
     taken = {(run.model, run.season) for run in kept}
-    fresh = [replace(run, stale=False, model_version=MODELS[run.model].run_version) for run in kept]
+    fresh = [_as_if_fresh(run) for run in kept]
     return fresh + [run for run in stored if (run.model, run.season) not in taken]
+
+
+def _as_if_fresh(run: Run) -> Run:
+    spec = MODELS[run.model]
+    settings = spec.preset_values[run.preset] | own_settings(run)
+    return replace(run, stale=False, model_version=spec.run_version, settings=settings)
 
 
 def by_season(stored: Sequence[Run], model: str) -> dict[str, Run]:

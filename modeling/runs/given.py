@@ -7,7 +7,7 @@ import pandas as pd
 
 from modeling.models.lineups.given.model import GivenPredictions
 from modeling.models.lineups.given.spec import GIVEN, GivenSettings
-from modeling.runs.cache import Order
+from modeling.runs.cache import Order, predecessors, store_run
 from modeling.runs.request import Request
 from modeling.store import inputs, runs
 from modeling.store.runs import Run
@@ -26,8 +26,8 @@ def store_given(workspace: Workspace, name: str, season: str, predictions: pd.Da
 
     scored = pd.util.hash_pandas_object(artifacts.tables["possession_predictions"], index=False)
     order = replace(order, depends_on=(hashlib.sha256(scored.to_numpy().tobytes()).hexdigest(),))
-    run = runs.save_run(workspace, order.finished_run({}, seconds=0), order.inputs, order.data_digest, artifacts)
-    for earlier in runs.list_runs(workspace):
-        if earlier.run_id != run.run_id and earlier.model == GIVEN.name and Request.repeating(earlier) == request:
+    run = store_run(workspace, order, order.finished_run({}, seconds=0), artifacts)
+    for earlier in predecessors(workspace, request):
+        if earlier.run_id != run.run_id:
             runs.delete_run(workspace, earlier.run_id)
     return run

@@ -51,14 +51,21 @@ class Request:
 
     @classmethod
     def repeating(cls, run: Run) -> "Request":
-        """The request that a stored run answered, less any setting that its model no longer has."""
-        return cls(run.model, run.season, run.preset, _changes_for(run.model, run.settings))
+        """The request that a stored run answered."""
+        return cls(run.model, run.season, run.preset, own_settings(run))
 
 
 def changed_settings(model: str, preset: str, values: Mapping[str, Any]) -> dict[str, Any]:
     """Those of `values` that differ from the preset's."""
     usual = get_model(model).preset_values[preset]
     return {name: value for name, value in values.items() if value != usual.get(name)}
+
+
+def own_settings(run: Run) -> dict[str, Any]:
+    """The settings that the analyst changed for a run, and that its model still has."""
+    former = get_model(run.model).former_presets.get(run.model_version, {}).get(run.preset, {})
+    kept = {name: value for name, value in run.settings.items() if name not in former or value != former[name]}
+    return changed_settings(run.model, run.preset, _changes_for(run.model, kept))
 
 
 def plan(

@@ -14,16 +14,15 @@ import filelock
 from modeling.errors import CourtspaceError, disk_errors
 from modeling.models.base import Artifacts, Model, Study
 from modeling.progress import Progress, part, patiently, silent
-from modeling.runs.cache import Order, request_key
+from modeling.runs.cache import Order, request_key, store_run
 from modeling.runs.fitted import load_model, model_class
-from modeling.runs.registry import versions
+from modeling.runs.registry import MODELS, versions
 from modeling.runs.request import Request
 from modeling.schema.league_data import LeagueData
 from modeling.store import inputs, runs
 from modeling.store.league import require_season
 from modeling.store.runs import Run
 from modeling.store.workspace import Workspace
-from modeling.training.task import Task
 
 if TYPE_CHECKING:
     from modeling.training.cluster import Cluster
@@ -174,7 +173,7 @@ class _Trainer:
                 yield Outcome(order.request, error=artifacts)
                 continue
             run = order.finished_run(artifacts.summary, seconds + reading_seconds)
-            store = partial(runs.save_run, self.workspace, run, order.inputs, order.data_digest, artifacts)
+            store = partial(store_run, self.workspace, order, run, artifacts)
             run = patiently(store, progress)
             shutil.rmtree(kept_trials, ignore_errors=True)
             yield Outcome(order.request, run)
@@ -192,7 +191,7 @@ class _Trainer:
                 order = of_season[outcome.request.season]
                 if outcome.run:
                     bases[order.run_id][outcome.run.model] = load_model(self.workspace, outcome.run)
-                else:
+                elif MODELS[order.request.model].needs_bases:
                     failures[order.run_id] = Outcome(order.request, error=outcome.error)
         return {run_id: models for run_id, models in bases.items() if run_id not in failures}, list(failures.values())
 
@@ -212,8 +211,6 @@ def fit(
 def carry_out(request: Request, data: LeagueData, bases: Bases, progress: Progress = silent) -> Artifacts:
     """Backtest a model and save its fit, or run a study."""
     kind = model_class(request.model)
-    if not isinstance(kind, type):
-        return kind(Task(data, request.season, request.settings, progress))
     if issubclass(kind, Study):
         return kind(request.settings).run(data, request.season, progress)
     model = kind(request.settings, bases)

@@ -6,6 +6,7 @@ safetensors, so a new model needs no new format and opening a run executes nothi
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
@@ -74,44 +75,52 @@ def find_run(workspace: Workspace, run_id: str) -> Run:
     return found[0]
 
 
-def save_run(workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, result: Artifacts) -> Run:
-    """Store a run, and give it back as stored.
+def save_run(
+    workspace: Workspace, run: Run, inputs: Inputs, data_digest: str, artifacts: Artifacts, predecessors: Sequence[str]
+) -> Run:
+    """Store a run in one transaction, and give it back as stored.
 
-    It takes over the name and the promotion of earlier runs of its recipe, and the note of the latest of them.
+    `predecessors` are the ids of earlier runs of the same request, whose name, note and promotion it takes over.
     """
     from modeling.store.rows import insert, pack_arrays
 
-    files = [
-        (name, "parquet", table.to_parquet(index=False, compression="zstd"))
-        for name, table in result.tables.items()
-        if name not in PUBLIC
-    ] + [(name, "safetensors", pack_arrays(arrays)) for name, arrays in result.weights.items()]
+    own_tables = {name: table for name, table in artifacts.tables.items() if name not in PUBLIC}
+    files = [(name, "parquet", table.to_parquet(index=False, compression="zstd")) for name, table in own_tables.items()]
+    files += [(name, "safetensors", pack_arrays(arrays)) for name, arrays in artifacts.weights.items()]
     row = {name: json.dumps(value) if name in _JSON else value for name, value in vars(run).items()}
     row |= {"status": "finished", "inputs": inputs.to_json(), "data_digest": data_digest}
     with workspace.write() as db:
+        if stored := select_runs(db, run.run_id):  # someone else finished the same run first
+            return stored[0]
         row["stale"] = digest(db, inputs) != data_digest  # an import may have landed during training
-        added = db.execute(
-            f"INSERT OR IGNORE INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})",
-            list(row.values()),
-        )
-        if added.fetchall() == [(0,)]:
-            return select_runs(db, run.run_id)[0]  # someone else finished the same run first
-        db.execute(
-            f"""
-            UPDATE runs SET name = earlier.name, note = earlier.note, promoted_at = earlier.promoted_at
-            FROM (
-                SELECT max(name) AS name, arg_max(note, finished_at) AS note, max(promoted_at) AS promoted_at
-                FROM runs WHERE {_LIKE} AND run_id <> $1 HAVING count(*) > 0
-            ) earlier
-            WHERE run_id = $1
-            """,
-            [run.run_id],
-        )
-        for name in set(PUBLIC) & set(result.tables):
-            insert(db, name, result.tables[name].assign(run_id=run.run_id))
+        db.execute(f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
+        if predecessors:
+            _take_over(db, run.run_id, predecessors)
+        for name in set(PUBLIC) & set(artifacts.tables):
+            insert(db, name, artifacts.tables[name].assign(run_id=run.run_id))
         for file in files:
             add_file(db, run.run_id, *file)
         return select_runs(db, run.run_id)[0]
+
+
+def _take_over(db: Connection, run_id: str, predecessors: Sequence[str]) -> None:
+    """Give a run its predecessors' name and promotion, and the note of the latest of them."""
+    db.execute(
+        """
+        UPDATE runs SET name = earlier.name, note = earlier.note, promoted_at = earlier.promoted_at
+        FROM (
+            SELECT max(name) AS name, arg_max(note, finished_at) AS note, max(promoted_at) AS promoted_at
+            FROM runs WHERE list_contains($2, run_id) HAVING count(*) > 0
+        ) earlier
+        WHERE run_id = $1
+        """,
+        [run_id, list(predecessors)],
+    )
+    # Those whose settings are stored in another form would not follow a later change of name, so they give theirs up.
+    db.execute(
+        f"UPDATE runs SET name = '', promoted_at = NULL WHERE list_contains($2, run_id) AND NOT {_LIKE}",
+        [run_id, list(predecessors)],
+    )
 
 
 def add_file(db: Connection, run_id: str, name: str, format: str, content: bytes) -> None:

@@ -3,15 +3,19 @@ import pandas as pd
 import pytest
 from leagues import SEASON, fit, model_inputs
 
-from modeling import api
 from modeling.analysis.markets import betting_record, fair_odds, implied_probability
-from modeling.api.games import forecaster
 from modeling.errors import CourtspaceError
 from modeling.evaluation.calibration import calibration_slope
 from modeling.models.games.forecast.matchup import Side
+from modeling.models.games.forecast.model import Forecast
+from modeling.models.games.forecast.spec import ForecastSettings
+from modeling.models.margins import HOME_COURT, OPPONENT_STD, MarginDistribution, season_win_share
+from modeling.models.protocols import FIXTURE, GameModel, RotationModel
+from modeling.runs.fitted import load_model
+from modeling.runs.request import Request
+from modeling.runs.train import train
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
-from modeling.store.runs import list_runs
 
 
 def chance(model, data, game_id):
@@ -52,8 +56,66 @@ def test_the_calibration_slope_finds_overconfidence(sharpen):
 
 
 @pytest.fixture(scope="module")
-def model(trained):
-    return forecaster(trained, api.by_season(list_runs(trained), "forecast")[SEASON])
+def fitted(data):
+    return Forecast(ForecastSettings()).fit(data)
+
+
+@pytest.fixture(scope="module")
+def model(fitted):
+    return fitted.forecaster
+
+
+@pytest.mark.parametrize(("step", "updates"), [(7, [2]), (1, [0, 17, -2])], ids=["weekly", "daily"])
+def test_a_fit_on_earlier_games_gives_what_the_backtest_forecast_on_the_day_of_an_update(data, step, updates):
+    games = data.games.query("season == @SEASON")
+    backtested = fit("forecast", data, step=step).tables["game_scores"].set_index("game_id")
+    days = games.game_date.drop_duplicates()
+    # After a day without games, the backtest's ratings would have drifted a little further.
+    days = days[(days.diff().dt.days == 1) & ((days - days.min()).dt.days % step == 0)]
+    for day in days.iloc[updates]:
+        fixtures = games.loc[games.game_date == day, FIXTURE]
+        margins = Forecast(ForecastSettings(step=step)).fit(data.before(day)).forecast(fixtures)
+        expected = backtested.loc[fixtures.game_id]
+        np.testing.assert_allclose(margins.mean, expected.expected_margin, atol=1e-5)
+        np.testing.assert_allclose(margins.home_win_probability, expected.probability, atol=1e-6)
+
+
+@pytest.fixture(scope="module")
+def fixtures(data):
+    """The last regular-season games again, starting on the day after the final."""
+    games = data.games.query("game_type == 'regular'").tail(12)[FIXTURE]
+    delay = data.games.game_date.max() - games.game_date.min() + pd.Timedelta(days=1)
+    return games.assign(game_date=games.game_date + delay)
+
+
+def test_a_loaded_forecast_answers_as_the_fitted_one(workspace, fitted, fixtures):
+    loaded = load_model(workspace, train(workspace, Request("forecast", SEASON))[0])
+    assert isinstance(loaded, GameModel) and isinstance(loaded, RotationModel)
+    chances = [each.forecast(fixtures).home_win_probability for each in (loaded, fitted)]
+    np.testing.assert_allclose(*chances, atol=1e-6)
+    star = fitted.minutes(1).idxmax()
+    pd.testing.assert_series_equal(loaded.minutes(1, out=[star]), fitted.minutes(1, out=[star]), check_index_type=False)
+    assert star not in loaded.minutes(1, out=[star]) and loaded.minutes(1).sum() == pytest.approx(200, abs=1)
+
+
+def test_a_run_with_only_the_first_releases_tables_forecasts_as_its_what_if_does(fitted, fixtures):
+    saved = fitted.save()
+    saved.tables = {name: saved.tables[name] for name in ("rotations", "team_states")}
+    loaded, game = Forecast(ForecastSettings()).load(saved), fixtures.iloc[0]
+    sides = Side(game.home_team_id, rest=4), Side(game.away_team_id, rest=4)
+    assert loaded.forecast(fixtures).mean[0] == pytest.approx(loaded.forecaster.forecast(*sides, fit=False).margin)
+
+
+def test_a_team_that_was_never_seen_is_forecast_as_five_unknown_players(fitted, fixtures):
+    newcomers = fixtures.head(1).assign(home_team_id=98, away_team_id=99, neutral=True)
+    assert fitted.forecast(newcomers).home_win_probability == pytest.approx([0.5])
+
+
+def test_a_seasons_wins_are_the_sum_of_its_games_chances():
+    rng, margins = np.random.default_rng(0), np.array([-10, -4, 0, 2, 8])
+    schedule = rng.normal(0, OPPONENT_STD, 100_000) + rng.choice([-HOME_COURT, HOME_COURT], 100_000)
+    by_game = MarginDistribution(margins[:, None] + schedule).home_win_probability
+    assert 82 * season_win_share(margins) == pytest.approx(82 * by_game.mean(1), abs=0.4)
 
 
 def test_a_matchup_turns_with_the_site_and_its_drivers_add_up(model):

@@ -6,17 +6,25 @@ from processes import ask
 
 from modeling.analysis.what_ifs.scorer import Z_90, Scorer
 from modeling.api.players import ratings_on
+from modeling.errors import CourtspaceError
+from modeling.features.matchups import Sample
+from modeling.models.lineups.profile_sets.model import ProfileSetsModel
+from modeling.models.protocols import LineupModel, PlayerRater, SeedEnsemble
 from modeling.models.ratings.dynamic.average import LeagueAverage
-from modeling.models.ratings.dynamic.belief import Belief
-from modeling.models.ratings.dynamic.model import ratings_as_of
+from modeling.models.ratings.dynamic.belief import Belief, Quantities
+from modeling.models.ratings.dynamic.filter import Filter, walk_filter
+from modeling.models.ratings.dynamic.model import Dynamic
+from modeling.models.ratings.dynamic.profiles import profiles_on
 from modeling.models.ratings.dynamic.spec import DynamicSettings
-from modeling.runs.fitted import model_class
+from modeling.models.ratings.dynamic.timeline import LineupTimeline
+from modeling.runs.fitted import load_model, model_class
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.schema.league_data import LeagueData
 from modeling.sources.demo.league import simulate_league
 from modeling.sources.demo.settings import LeagueSettings
-from modeling.store.runs import load_table
+from modeling.store.runs import list_runs, load_table
+from modeling.store.snapshot import copy_compact
 
 
 @pytest.fixture(scope="module", params=[(1, 3), (2, 1)], ids=["three seasons", "one season"])
@@ -71,12 +79,12 @@ def test_stored_errors_agree_with_the_stored_covariance(simulated):
 
 def test_updates_in_turn_equal_one_bayesian_regression():
     rng, belief = np.random.default_rng(0), Belief(np.array([1.0, 0.0]), np.array([0.5, 0.2]))
-    belief.admit(np.array([7, 9, 11]), np.full(3, 0.3))
+    belief.admit(np.full(3, 0.3))
     precision, information = np.linalg.inv(belief.covariance), np.linalg.solve(belief.covariance, belief.mean)
-    for keys in ([7, 11], [9, 7], [11]):
-        at, loadings = belief.locate(np.array(keys)), rng.standard_normal((len(keys), 2))
-        rows, outcomes = rng.standard_normal((200, len(keys))), rng.standard_normal(200)
-        belief.observe(at, loadings, rows.T @ rows, rows.T @ outcomes)
+    for at in ([2, 4], [3, 2], [4]):
+        loadings = rng.standard_normal((len(at), 2))
+        rows, outcomes = rng.standard_normal((200, len(at))), rng.standard_normal(200)
+        belief.observe(Quantities(np.array(at), loadings), rows.T @ rows, rows.T @ outcomes)
         design = rows @ (np.eye(5)[at] + np.pad(loadings, ((0, 0), (0, 3))))
         precision, information = precision + design.T @ design, information + design.T @ outcomes
     np.testing.assert_allclose(belief.mean, np.linalg.solve(precision, information), atol=1e-4)
@@ -84,12 +92,13 @@ def test_updates_in_turn_equal_one_bayesian_regression():
 
 
 def test_ratings_on_a_date_use_only_earlier_games(data):
-    day, settings = np.datetime64("2024-11-20"), DynamicSettings()
-    before, after = (
-        ratings_as_of(tables, SEASON, day, settings) for tables in (data, scramble_from(data, day, FIXTURES))
-    )
+    def ratings(tables):
+        return Dynamic(DynamicSettings()).fit_until(tables, day).ratings()
+
+    day = np.datetime64("2024-11-20")
+    before, after = ratings(data), ratings(scramble_from(data, day, FIXTURES))
     pd.testing.assert_frame_equal(before, after, rtol=0, atol=1e-6)
-    assert not np.allclose(before.rating, ratings_as_of(scramble_from(data, day - 1), SEASON, day, settings).rating)
+    assert not np.allclose(before.rating, ratings(scramble_from(data, day - 1)).rating)
 
 
 def test_the_command_gives_the_stored_path_on_every_date_of_the_season(workspace):
@@ -158,3 +167,117 @@ def test_profile_sets_is_dynamic_plus_a_residual(data):
     both = ours.merge(base, on=["cohort", "game_id", "possession_number"], suffixes=("", "_dynamic"))
     assert len(both) == len(ours) and both.residual.any()
     assert (both.base == both.prediction_dynamic).all()
+
+
+@pytest.fixture(scope="module")
+def backtested(data):
+    model = Dynamic(DynamicSettings())
+    return model, model.backtest(data, SEASON)
+
+
+@pytest.fixture(scope="module")
+def matchups(data):
+    sample = Sample.of_season(data, SEASON)
+    return sample.rows(np.arange(len(sample.games)) % 20 == 0)
+
+
+def test_a_fit_on_earlier_games_gives_what_the_backtest_predicted(data, backtested):
+    model, result = backtested
+    timeline, predicted = LineupTimeline(data), result.tables["possession_predictions"].query("cohort == 'holdout'")
+    holdout = timeline.games.game_id.isin(predicted.game_id).to_numpy()
+    day = timeline.dates[holdout].min()
+    plain = Dynamic(DynamicSettings()).fit(data.before(day))
+    assert plain.fitted_until == day
+
+    ratings = plain.history.indexed_like(timeline).on(day)
+    possessions = timeline.sample.possessions[timeline.sample.within(holdout)]
+    np.testing.assert_allclose(ratings.predict(timeline, possessions.matchup), predicted.prediction, atol=1e-7)
+    stored = model.ratings(as_of=day)
+    np.testing.assert_allclose(plain.ratings()[stored.columns], stored, rtol=0, atol=1e-5)
+
+
+def test_ratings_as_of_a_day_are_those_of_the_latest_update(backtested):
+    model, _ = backtested
+    update, next_update = model.rating_paths.date.unique()[-8:-6]
+    eve = next_update - pd.Timedelta(days=1)
+    assert eve > update and model.ratings(as_of=eve.date()).equals(model.ratings(as_of=update.date()))
+    assert not model.ratings(as_of=next_update.date()).equals(model.ratings(as_of=update.date()))
+    with pytest.raises(CourtspaceError, match="ratings begin on 2022"):
+        model.ratings(as_of=pd.Timestamp("2020-01-01").date())
+
+
+@pytest.mark.parametrize("cut", ["the league's second day", "the season's second day", "the last day of the playoffs"])
+def test_it_is_fitted_on_data_that_is_cut_anywhere(data, cut):
+    dates = data.games.groupby("season").game_date.unique()
+    day = {"the league's second day": dates.iloc[0][1], "the season's second day": dates[SEASON][1]}
+    known = data.before(day.get(cut, dates[SEASON][-1]))
+    ratings = Dynamic(DynamicSettings()).fit(known).ratings()
+    latest = known.player_games[known.player_games.season == known.games.season.max()]
+    assert set(ratings.player_id) == set(latest.player_id) and ratings.rating_error.between(1, 6).all()
+
+
+def test_the_quick_ways_to_profiles_and_errors_equal_the_filters_own(data):
+    timeline, settings = LineupTimeline(data), DynamicSettings()
+    morning = np.array([timeline.openings[-1] + 10])
+    (standing,) = walk_filter(timeline, settings, morning)
+    np.testing.assert_array_equal(profiles_on(timeline, settings, morning)[0], standing.features)
+    players = np.flatnonzero(standing.played_this_season)[:3]
+    whole = standing.covariance(players).reshape(2, 3, 2, 3)
+    np.testing.assert_allclose(standing.own_covariance(players), np.einsum("ipjp->pij", whole), rtol=1e-9)
+
+
+def test_loaded_models_answer_as_the_fitted_ones(workspace, data, backtested, matchups):
+    request = Request("profile-sets", SEASON, changes={"seeds": (17, 18), "epochs": 1})
+    network = ProfileSetsModel(request.settings, {"dynamic": backtested[0]})
+    network.backtest(data, SEASON)
+    for fitted, asked in ((backtested[0], Request("dynamic", SEASON)), (network, request)):
+        loaded = load_model(workspace, train(workspace, asked)[0])
+        assert isinstance(loaded, PlayerRater) and isinstance(loaded, LineupModel)
+        np.testing.assert_allclose(loaded.predict_points(matchups), fitted.predict_points(matchups), atol=1e-5)
+        np.testing.assert_allclose(loaded.ratings().rating, fitted.ratings().rating, atol=1e-5)
+    assert isinstance(loaded, SeedEnsemble)
+    first, second = (seed.predict_points(matchups) for seed in loaded.by_seed().values())
+    assert np.array_equal(first, loaded.predict_points(matchups)) and not np.array_equal(first, second)
+
+
+def test_profile_sets_fitted_on_the_regular_season_is_the_backtested_one(data, matchups):
+    """With daily updates, since a backtest otherwise sees some training games from the mornings of its folds."""
+    settings = Request("profile-sets", SEASON, changes={"epochs": 1, "step": 1}).settings
+    data, quick = data.seasons(SEASON, SEASON), ProfileSetsModel(settings)
+    quick.backtest(data, SEASON)
+    last_day = data.games.query("game_type == 'regular'").game_date.max()
+    plain = ProfileSetsModel(settings).fit(data.before(last_day + pd.Timedelta(days=1)))
+    np.testing.assert_allclose(plain.predict_points(matchups), quick.predict_points(matchups), atol=1e-5)
+
+
+@pytest.fixture
+def walks(monkeypatch):
+    """The settings of every filter that is started."""
+    started, start = [], Filter.__init__
+
+    def counted(self, timeline, settings):
+        started.append(settings)
+        start(self, timeline, settings)
+
+    monkeypatch.setattr(Filter, "__init__", counted)
+    return started
+
+
+def test_the_filter_walks_once_for_all_the_models_that_build_on_it(workspace, walks):
+    for model in ("forecast", "forecast-tipoff", "profile-sets", "dynamic"):
+        train(workspace, Request(model, SEASON))
+    assert walks == [DynamicSettings()]
+    train(workspace, Request("forecast", SEASON, changes={"form_half_life": 10}))
+    train(workspace, Request("forecast", SEASON, changes={"carry": 0.7}))
+    assert walks == [DynamicSettings(), DynamicSettings(carry=0.7)]
+
+
+def test_a_published_copy_has_no_history_and_can_still_train_on_dynamic(workspace, empty, walks):
+    train(workspace, Request("dynamic", SEASON))
+    copy_compact(workspace, empty, list_runs(workspace))
+    published = load_model(empty, list_runs(empty)[0])
+    assert published.history is None and len(published.ratings(as_of=pd.Timestamp("2024-12-01").date())) > 100
+    runs = {each: train(each, Request("forecast", SEASON))[0] for each in (workspace, empty)}
+    here, there = (load_table(each, run.run_id, "game_scores") for each, run in runs.items())
+    np.testing.assert_allclose(there.probability, here.probability, rtol=1e-6)
+    assert len(walks) == 2

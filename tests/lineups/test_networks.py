@@ -5,9 +5,9 @@ import torch
 from plain_training import FORWARD
 
 from modeling.models.lineups.additive import AdditiveModel
-from modeling.models.lineups.architecture import PROFILE_SETS_NETWORK
 from modeling.models.lineups.deep_sets import DeepSetsModel
 from modeling.models.lineups.networks.batch import Lineups
+from modeling.models.lineups.profile_sets.model import NETWORK as PROFILE_SETS_NETWORK
 from modeling.models.lineups.transformer import PooledTransformerModel, TransformerModel
 from modeling.training.speedups import mixed_precision
 

@@ -7,10 +7,9 @@ import pandas as pd
 
 from modeling.analysis.what_ifs.scorer import Z_90, Scorer
 from modeling.errors import CourtspaceError
-from modeling.models.games.margin import win_probability
+from modeling.models.margins import season_win_share
 
 HEAVY_LOAD, STEPS = 0.8, 30  # the share of all games' minutes that few players pass; rounds of sharing out
-POINTS_A_LOGIT = 7.8  # a little over one game's, since a season's opponents differ in strength
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def outlook(scorer: Scorer, before: pd.Series, after: pd.Series, league: SeasonS
     )
 
     def wins(rating: np.ndarray) -> np.ndarray:
-        return league.games * win_probability(rating * league.possessions / 100, POINTS_A_LOGIT)
+        return league.games * season_win_share(rating * league.possessions / 100)
 
     start = np.array([0, 0, net[0]])[:, None]
     expected = wins(table.to_numpy() + start) - np.array([0, 0, 1])[:, None] * wins(start)

@@ -31,11 +31,3 @@ class Architecture:
     def build(self, players: int, **options: int) -> "nn.Module":
         """An untrained network. `players` counts the index of the unseen too."""
         return resolve(self.module)(players, **options)
-
-
-PROFILE_SETS_NETWORK = Architecture("profile-sets", "modeling.models.lineups.networks.profile_sets:ProfileSets")
-
-
-def as_architecture(network: Architecture | str) -> Architecture:
-    """`profile-sets` asks for its network by name."""
-    return network if isinstance(network, Architecture) else {PROFILE_SETS_NETWORK.name: PROFILE_SETS_NETWORK}[network]

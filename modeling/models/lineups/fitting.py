@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from modeling.features.matchups import Matchups, Rows, Vocabulary
-from modeling.models.lineups.architecture import Architecture, as_architecture
+from modeling.models.lineups.architecture import Architecture
 from modeling.models.lineups.networks import predict, save_network
 from modeling.models.lineups.networks.additive import Additive
 from modeling.models.lineups.networks.additive_stack import AdditiveStack
@@ -25,7 +25,7 @@ def train_network(plan: FitPlan, restore_best: bool = False) -> tuple[nn.Module,
     """Train the plan's one candidate, and return the network and its loss curve. Call it within `seeded`."""
     (candidate,) = plan.candidates
     device = torch.device(plan.settings.device)
-    network = _new_network(as_architecture(plan.network), plan.data).to(device)
+    network = _new_network(plan.network, plan.data).to(device)
     module = LineupModule(network, candidate.learning_rate, candidate.weight_decay)
     training, validation = _loaders(plan, device)
     patience = None if validation is None else plan.settings.patience
@@ -98,7 +98,7 @@ def _loaders(plan: FitPlan, device: torch.device) -> tuple[Loader[ScoredLineups]
 
 
 def _train_stack(plan: FitPlan, device: torch.device) -> pd.DataFrame:
-    network = as_architecture(plan.network).build(len(plan.data.known), copies=len(plan.candidates))
+    network = plan.network.build(len(plan.data.known), copies=len(plan.candidates))
     assert isinstance(network, Additive), "Only an additive network can be stacked."
     _start_at_the_mean(network, plan.data.training)
     learning_rates, weight_decays = zip(*plan.candidates)

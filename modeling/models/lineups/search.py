@@ -17,7 +17,7 @@ from modeling.errors import CourtspaceError
 from modeling.evaluation.splits import Splits, Stage
 from modeling.features.matchups import Rows, Sample, Vocabulary
 from modeling.models.base import Artifacts
-from modeling.models.lineups.architecture import Architecture, as_architecture
+from modeling.models.lineups.architecture import Architecture
 from modeling.models.lineups.spec import NetworkSettings, ResidualSettings
 from modeling.models.ratings.linear import LinearFit
 from modeling.models.ratings.outputs import COHORTS, Predicted, choose_winner
@@ -109,7 +109,7 @@ class FitPlan:
         Whether to rate the players and predict the training rows too.
     """
 
-    network: Architecture | str
+    network: Architecture
     data: StageData
     settings: NetworkSettings
     candidates: list[Candidate]
@@ -153,7 +153,7 @@ class Choice:
 
 
 def search_and_refit(
-    network: Architecture | str,
+    architecture: Architecture,
     splits: Splits,
     prepare: Callable[[Stage], StageData],
     settings: NetworkSettings,
@@ -173,7 +173,6 @@ def search_and_refit(
     refits
         For each of the two stages and each seed. They hold the predictions.
     """
-    architecture = as_architecture(network)
     folds = [prepare(fold) for fold in splits.folds] if settings.searches else []
     choice = choose_candidate(architecture, folds, settings, progress)
     refits = refit_seeds(architecture, [prepare(splits.season), prepare(splits.holdout)], choice, settings, progress)

@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from modeling.models.ratings.dynamic.spec import DYNAMIC, DynamicSettings
 from modeling.models.ratings.ridge.spec import RIDGE, SETTLED_PENALTY, Penalty
 from modeling.models.specs import Spec
-from modeling.schema.league_data import LINEUPS, PLAY_BY_PLAY
+from modeling.schema.league_data import LINEUPS
 from modeling.schema.settings import Device, Seeds, Settings
 
 
@@ -55,10 +54,6 @@ class ResidualSettings(NetworkSettings):
         SETTLED_PENALTY,
         description="Of the frozen ridge base. It is fixed, so no fold's outcomes reach its base.",
     )
-
-
-class ProfileSettings(NetworkSettings, DynamicSettings):
-    pass
 
 
 def full_search(rates: tuple[float, ...], decays: tuple[float, ...], epochs: int, patience: int) -> dict[str, Any]:
@@ -126,19 +121,4 @@ TRANSFORMER_POOLED = Spec(
     seconds=(5, 60),
     position=80,
     counterpart=RIDGE,
-)
-
-PROFILE_SETS = Spec(
-    name="profile-sets",
-    family="lineup",
-    about="Frozen dynamic plus a set network over how the ten players play, trained on all seasons.",
-    model="modeling.models.lineups.profile_sets:fit",
-    reads=PLAY_BY_PLAY,
-    quick=ProfileSettings(learning_rates=(0.001,), weight_decays=(0.1,), epochs=3),
-    full=full_search((0.0003, 0.001, 0.003), (0.01, 1), epochs=8, patience=2),
-    history=5,
-    version=2,
-    seconds=(20, 120),
-    position=100,
-    counterpart=DYNAMIC,
 )

@@ -1,17 +1,17 @@
-"""A game that has not been played, forecast from a run's state after its last game."""
+"""A what-if: any two teams after a model's last game, with their rest, absences and starters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from modeling.errors import CourtspaceError
-from modeling.models.games.margin import TERMS, floor_time, terms, win_probability
+from modeling.models.games.forecast.terms import TERMS, game_terms
+from modeling.models.margins import MarginDistribution
+from modeling.models.minutes.rotations import Rotations
 
-REGULAR = 0.7  # the share of games in which a reserve must appear to count in full
-STARTER_SHARE = 0.58  # of a game, the least that a named starter is given
+FEWEST_MINUTES = 0.5  # for a player to be listed
 
 
 @dataclass(frozen=True)
@@ -32,53 +32,69 @@ class Matchup:
 
 @dataclass(frozen=True)
 class Forecaster:
+    """Forecast one game and explain it.
+
+    Attributes
+    ----------
+    rotations
+        The table of `Rotations`, with each player's `rating`.
+    team_states
+        A row for each `team_id`: what the `team` adds beyond its players, and its `form`.
+    weights
+        Points for a unit of each of `TERMS`.
+    scale
+        Points for one unit of log-odds.
+    unknown_rating
+        That of a player who has never been seen.
+
+    Examples
+    --------
+    >>> forecaster.forecast(Side(knicks, out=[brunson]), Side(celtics, rest=0)).probability
+    """
+
     rotations: pd.DataFrame
     team_states: pd.DataFrame
-    summary: dict[str, Any]
+    weights: pd.Series
+    scale: float
+    unknown_rating: float
+    game_minutes: float
+
+    @property
+    def rotation_model(self) -> Rotations:
+        return Rotations(self.rotations, self.game_minutes)
 
     def roster(self, team_id: int) -> pd.DataFrame:
         """By player, the most used first."""
-        return (
-            self.rotations[self.rotations.team_id == team_id]
-            .set_index("player_id")
-            .sort_values("usual", ascending=False)
-        )
-
-    def shares(self, side: Side, fit: bool) -> pd.Series:
-        """The share of the game that each player gets: with everyone `fit`, or as recent games suggest."""
-        roster = self.roster(side.team_id)
-        if unknown := set(side.out).union(side.starters).difference(roster.index):
-            raise CourtspaceError(f"Player {min(unknown)} is not on this team.")
-        if set(side.out) & set(side.starters):
-            raise CourtspaceError("A player cannot both start and be out.")
-        if len(side.starters) > 5 or len(roster) - len(set(side.out)) < 5:
-            raise CourtspaceError("A team needs five players, and starts no more than five.")
-        # A newcomer, or a reserve who seldom appears, is not a regular, whatever minutes he got when others rested.
-        regular = (roster.appearances / REGULAR).mask(roster.starts > 0.5, 1).clip(upper=1)
-        wanted = roster.usual * regular * (roster.games_here / 10).clip(upper=1) if fit else roster.expected
-        named = roster.usual[list(side.starters)].clip(lower=STARTER_SHARE)
-        others = wanted.drop([*side.out, *side.starters]).sort_values(ascending=False)
-        room = 5 - named.sum()
-        if fit:  # the best-used get their usual minutes, until the game is full
-            others = (room - others.cumsum() + others).clip(0, others)
-        return pd.concat([named, others * min(1, room / max(others.sum(), 1e-9))])
+        return self.rotation_model.roster(team_id)
 
     def forecast(self, home: Side, away: Side, neutral: bool = False, fit: bool = True) -> Matchup:
+        """With everyone `fit` who is not marked out, or else with the rotations that recent games suggest."""
         if home.team_id == away.team_id:
             raise CourtspaceError("Choose two different teams.")
-        players, minutes = [], []
-        for side in (home, away):
-            wanted = self.shares(side, fit)
-            shares, unknown = floor_time(wanted.to_numpy(), np.zeros(len(wanted), int))
-            table = (
-                self.roster(side.team_id).loc[wanted.index, ["rating"]].assign(minutes=shares * self.summary["minutes"])
-            )
-            players.append(shares @ table.rating + unknown[0] * self.summary["unknown_rating"])
-            minutes.append(table[table.minutes >= 0.5].sort_values("minutes", ascending=False))
-        states = self.team_states.set_index("team_id").loc[[home.team_id, away.team_id]]
-        pairs = np.array([players, states.team, states.form, [home.rest, away.rest]])[:, None]
-        team_players, team, form, rest = pairs
-        drivers = pd.Series(terms(team_players, team, form, rest, np.array([neutral]))[0], list(TERMS)) * pd.Series(
-            self.summary["weights"]
+        tables = [self._ratings_and_minutes(side, fit) for side in (home, away)]
+        (points,) = self.drivers(
+            team_ids=np.array([[home.team_id, away.team_id]]),
+            players=np.array([[self._rating_on_the_floor(table) for table in tables]]),
+            rest=np.array([[home.rest, away.rest]]),
+            neutral=np.array([neutral]),
         )
-        return Matchup(drivers.sum(), float(win_probability(drivers.sum(), self.summary["scale"])), drivers, minutes)
+        probability = MarginDistribution(points.sum(), self.scale).home_win_probability
+        listed = [table[table.minutes >= FEWEST_MINUTES].sort_values("minutes", ascending=False) for table in tables]
+        return Matchup(points.sum(), float(probability), pd.Series(points, list(TERMS)), listed)
+
+    def drivers(self, team_ids: np.ndarray, players: np.ndarray, rest: np.ndarray, neutral: np.ndarray) -> np.ndarray:
+        """Points for the home side, shaped (games, TERMS), from arrays shaped as for `game_terms`.
+
+        A team that has never been seen is average, but for its players.
+        """
+        states = self.team_states.set_index("team_id").reindex(team_ids.ravel(), fill_value=0)
+        team, form = (states[name].to_numpy().reshape(team_ids.shape) for name in ("team", "form"))
+        return game_terms(players, team, form, rest, neutral) * self.weights[list(TERMS)].to_numpy()
+
+    def _ratings_and_minutes(self, side: Side, fit: bool) -> pd.DataFrame:
+        minutes = self.rotation_model.minutes(side.team_id, side.out, side.starters, everyone_fit=fit)
+        return self.roster(side.team_id).loc[minutes.index, ["rating"]].assign(minutes=minutes)
+
+    def _rating_on_the_floor(self, table: pd.DataFrame) -> float:
+        shares = table.minutes / self.game_minutes
+        return shares @ table.rating + (5 - shares.sum()) * self.unknown_rating

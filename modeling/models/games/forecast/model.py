@@ -1,111 +1,237 @@
 """`forecast` and `forecast-tipoff`: walk forward, and learn every weight from earlier dates only."""
 
+from collections.abc import Sequence
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
-from modeling.evaluation.game_splits import forecast_tables, home_won
-from modeling.models.base import Artifacts
+from modeling.evaluation.game_splits import forecast_tables
+from modeling.features.team_rates import days_of_rest
+from modeling.models.base import Artifacts, Model, Saved
+from modeling.models.games.forecast.matchup import Forecaster, Side
 from modeling.models.games.forecast.spec import ForecastSettings
-from modeling.models.games.margin import TERMS, floor_time, terms, win_probability
-from modeling.models.minutes.expected import candidates, expected_shares
-from modeling.models.ratings.dynamic.model import walk_filter
-from modeling.models.ratings.dynamic.ratings import Ratings
+from modeling.models.games.forecast.terms import TERMS, game_terms, home_edge, learn_weights
+from modeling.models.margins import MarginDistribution
+from modeling.models.minutes.expected import expect_shares, fill_the_floor, list_situations
+from modeling.models.minutes.records import list_candidates
+from modeling.models.protocols import FIXTURE
 from modeling.models.ratings.dynamic.timeline import Timeline
-from modeling.progress import part
-from modeling.training.task import Task
+from modeling.progress import Progress, part, silent
+from modeling.schema.league_data import LeagueData
 
-MARGIN_NOISE = 13.0  # points
-MEMORY = 700  # days after which a game counts half in the weights
-SLOPE = (1 / 7.2, 0.012)  # the prior mean and spread of log-odds for each point of margin
-FORM_CARRY = 0.3  # through a summer
-
-
-def fit_forecast(task: Task[ForecastSettings]) -> Artifacts:
-    return _fit(task, tipoff=False)
+FORM_CARRY = 0.3  # the share of form that lasts through a summer
+RATINGS_SHARE = 0.5  # of the progress bar, for `dynamic` if it has to be fitted here
+NEVER_SEEN = 0  # the index of such a player
+TEAM_IDS = ["home_team_id", "away_team_id"]
 
 
-def fit_tipoff(task: Task[ForecastSettings]) -> Artifacts:
-    return _fit(task, tipoff=True)
+class Forecast(Model[ForecastSettings]):
+    """Forecast a game's margin from the `dynamic` ratings of those who are expected to play.
 
+        margin = weights @ (home court, players' ratings by expected minutes, team, form, tiredness, rest)
 
-def _fit(task: Task[ForecastSettings], tipoff: bool) -> Artifacts:
-    timeline, settings = Timeline(task.data, task.season), task.settings
-    cuts = timeline.cuts(task.season, settings.step, settings.history_step)
-    walked = walk_filter(timeline, task.season, settings, cuts, part(task.progress, 0, 0.85))
-    steps = [rater.ratings for rater in walked]
-    task.progress(0.85, "Expected minutes")
-    return forecast(task, timeline, steps, tipoff)
+    Each term is the home side's less the away side's. The model is a `GameModel` and a `RotationModel`.
 
+    A backtest reads the ratings of the latest update, which is up to `step` days old, and learns all else daily. So
+    a fit on ``data.before(day)`` gives the backtest's forecasts on the days of the updates, and knows more between.
 
-def forecast(task: Task[ForecastSettings], timeline: Timeline, steps: list[Ratings], tipoff: bool) -> Artifacts:
-    games = timeline.games
-    table, final = candidates(timeline, tipoff)
-    shares, next_shares = expected_shares(table, final, timeline, task.season, tipoff)
+    Parameters
+    ----------
+    bases
+        A `dynamic` model with the same settings. If it is missing or lacks some of the history, one is fitted here.
 
-    step = np.searchsorted([ratings.date for ratings in steps], timeline.dates, side="right") - 1
-    ratings = np.stack([each.per_100.sum(1) for each in steps])  # (steps, players)
-    teams = np.stack([100 * each.teams @ each.scale for each in steps])
-    slot = np.append(table.slot, 2 * len(games) - 1)  # so that every side has a total
-    shares, unknown = floor_time(np.append(shares, 0), slot)
-    rated = np.bincount(slot, shares * ratings[step[slot // 2], np.append(table.player, 0)])
-    players = (rated + unknown * ratings[step.repeat(2), 0]).reshape(-1, 2)
-    team = teams[step[:, None], timeline.game_teams]
+    Attributes
+    ----------
+    forecaster
+        It answers what-ifs.
+    next_game
+        By `team_id`, `rest` and `playoffs`, the summed rating of the `players` who are expected on the floor.
+    latest_games
+        Each team's last game, from which its rest is counted.
 
-    margins = (games.home_points - games.away_points).to_numpy()
-    surprise = margins - (players + team) @ [1, -1] - TERMS["home"][0] * ~games.neutral.to_numpy()
-    form, last_form = _form(timeline, surprise, task.settings.form_half_life)
-    inputs = terms(players, team, form, timeline.rest, games.neutral.to_numpy())
-    predicted, scales, weights, scale = _walk_weights(timeline, inputs, margins, home_won(games))
+    Examples
+    --------
+    >>> model = Forecast(ForecastSettings()).fit(data.before("2025-01-15"))
+    >>> model.forecast(data.games.query("game_date == '2025-01-15'")).home_win_probability
+    """
 
-    test = (games.season == task.season).to_numpy()
-    tables = forecast_tables(
-        task.data.replacing(games=games), task.season, test, {0: win_probability(predicted, scales)[test]}
-    )
-    tables["game_scores"]["expected_margin"] = predicted[test]
-    tables["rotations"] = pd.DataFrame(
-        {
-            "team_id": timeline.teams.ids[final.team - 1],
-            "player_id": timeline.players.ids[final.player - 1],
-            "rating": ratings[-1, final.player],
-            "expected": next_shares,
-            "appearances": (final.games_this_season / final.team_games.clip(lower=1)).to_numpy(),
-            **{name: final[name].to_numpy() for name in ("usual", "starts", "missed", "games_here")},
+    knows_starters = False
+
+    forecaster: Forecaster
+    next_game: pd.DataFrame
+    latest_games: pd.DataFrame
+    through: str  # the date of the last game
+
+    def fit(self, data: LeagueData, progress: Progress = silent) -> Self:
+        self._walk(Timeline(data), data, progress)
+        return self
+
+    def backtest(self, data: LeagueData, season: str, progress: Progress = silent) -> Artifacts:
+        timeline = Timeline(data, season)
+        margins = self._walk(timeline, data, progress)
+        test = (timeline.games.season == season).to_numpy()
+        tables = forecast_tables(
+            data.replacing(games=timeline.games), season, test, {0: margins.home_win_probability[test]}
+        )
+        tables["game_scores"]["expected_margin"] = margins.mean[test]
+        return Artifacts(tables)
+
+    def forecast(self, fixtures: pd.DataFrame) -> MarginDistribution:
+        """Ratings, form and rotations stay as the last game left them. Rest counts the earlier fixtures too."""
+        earlier = self.latest_games[self.latest_games.game_date < fixtures.game_date.min()]
+        calendar = pd.concat([earlier, fixtures[FIXTURE]], ignore_index=True) if len(earlier) else fixtures
+        rest = days_of_rest(calendar.reset_index(drop=True))[len(earlier) :].astype(int)
+        team_ids, playoffs = fixtures[TEAM_IDS].to_numpy(), (fixtures.game_type == "playoffs").to_numpy()
+
+        sides = pd.DataFrame({"team_id": team_ids.ravel(), "rest": rest.ravel(), "playoffs": playoffs.repeat(2)})
+        players = sides.merge(self.next_game, how="left").players.fillna(5 * self.forecaster.unknown_rating)
+        neutral = fixtures.neutral.to_numpy(bool)
+        points = self.forecaster.drivers(team_ids, players.to_numpy().reshape(-1, 2), rest, neutral)
+        return MarginDistribution(points.sum(1), self.forecaster.scale)
+
+    def minutes(self, team_id: int, out: Sequence[int] = (), starters: Sequence[int] = ()) -> pd.Series:
+        """Expected minutes by player id, as recent games suggest."""
+        return self.forecaster.rotation_model.minutes(team_id, out, starters)
+
+    def save(self) -> Artifacts:
+        forecaster = self.forecaster
+        tables = {
+            "rotations": forecaster.rotations,
+            "team_states": forecaster.team_states,
+            "next_game": self.next_game,
+            "latest_games": self.latest_games,
         }
-    )
-    tables["team_states"] = pd.DataFrame({"team_id": timeline.teams.ids, "team": teams[-1, 1:], "form": last_form[1:]})
-    minutes = timeline.played.groupby("game_id").seconds.sum().median() / 600
-    summary = {"weights": dict(zip(TERMS, weights)), "scale": scale, "unknown_rating": ratings[-1, 0]}
-    return Artifacts(tables, summary=summary | {"minutes": round(minutes), "through": str(timeline.dates[-1])})
+        summary = {
+            "weights": forecaster.weights.to_dict(),
+            "scale": forecaster.scale,
+            "unknown_rating": forecaster.unknown_rating,
+            "minutes": forecaster.game_minutes,
+            "through": self.through,
+        }
+        return Artifacts(tables, summary=summary)
+
+    def load(self, saved: Saved) -> Self:
+        tables, summary = saved.tables, saved.summary
+        self.through = summary["through"]
+        self.forecaster = Forecaster(
+            rotations=tables["rotations"],
+            team_states=tables["team_states"],
+            weights=pd.Series(summary["weights"]),
+            scale=summary["scale"],
+            unknown_rating=summary["unknown_rating"],
+            game_minutes=summary["minutes"],
+        )
+        if "next_game" in tables:
+            self.next_game, self.latest_games = tables["next_game"], tables["latest_games"]
+        else:  # A run of the first release has one rotation for every situation, and no dates.
+            shares = self.forecaster.rotations.merge(list_situations(), how="cross")
+            self.next_game = _rate_next_game(shares, self.forecaster.unknown_rating)
+            self.latest_games = pd.DataFrame(columns=FIXTURE).astype({"game_date": "datetime64[s]"})
+        return self
+
+    def _walk(self, timeline: Timeline, data: LeagueData, progress: Progress) -> MarginDistribution:
+        """Forecast every game of the timeline from earlier ones, and end up fitted on them all."""
+        from modeling.models.ratings.dynamic.model import history_for  # A loaded model answers without scipy.
+
+        settings, games = self.settings, timeline.games
+        history = history_for(timeline, data, settings, self.bases.get("dynamic"), part(progress, 0, RATINGS_SHARE))
+        mornings = timeline.update_mornings(settings.step, settings.history_step)
+        updates = [history.on(morning) for morning in mornings]
+        player_ratings = np.stack([ratings.players_per_100.sum(1) for ratings in updates])  # (updates, players)
+        team_ratings = np.stack([ratings.teams_per_100 for ratings in updates])  # (updates, teams)
+        update = np.searchsorted(mornings, timeline.dates, side="right") - 1  # the latest one, by game
+
+        progress(RATINGS_SHARE, "Expected minutes")
+        shares = expect_shares(list_candidates(timeline, self.knows_starters), timeline, self.knows_starters)
+        players = _rate_past_games(shares.past, player_ratings, update)
+        team = team_ratings[update[:, None], timeline.game_teams]
+
+        final_margins, neutral = (games.home_points - games.away_points).to_numpy(), games.neutral.to_numpy()
+        usual_home_court, _ = TERMS["home"]
+        surprise = final_margins - home_edge(players + team) - np.where(neutral, 0, usual_home_court)
+        form, final_form = _follow_form(timeline, surprise, settings.form_half_life)
+        learned = learn_weights(timeline.dates, game_terms(players, team, form, timeline.rest, neutral), final_margins)
+
+        upcoming = shares.upcoming.assign(
+            team_id=timeline.teams.ids[shares.upcoming.team - 1],
+            player_id=timeline.players.ids[shares.upcoming.player - 1],
+            rating=player_ratings[-1, shares.upcoming.player],
+        )
+        team_states = {"team_id": timeline.teams.ids, "team": team_ratings[-1, 1:], "form": final_form[1:]}
+        player_seconds_a_game = timeline.box_scores.groupby("game_id").seconds.sum().median()
+        self.forecaster = Forecaster(
+            rotations=_list_rotations(upcoming),
+            team_states=pd.DataFrame(team_states),
+            weights=pd.Series(learned.weights, list(TERMS)),
+            scale=learned.scale,
+            unknown_rating=float(player_ratings[-1, NEVER_SEEN]),
+            game_minutes=round(player_seconds_a_game / 10 / 60),
+        )
+        self.next_game = _rate_next_game(upcoming, self.forecaster.unknown_rating)
+        self.latest_games = _latest_games(games)
+        self.through = str(timeline.dates[-1])
+        return learned.forecasts
 
 
-def _form(timeline: Timeline, surprise: np.ndarray, half_life: float) -> tuple[np.ndarray, np.ndarray]:
-    """By how much each side has lately beaten its ratings: before each game, and by team after the last."""
-    form, before, weight = np.zeros(len(timeline.teams)), np.zeros((len(surprise), 2)), 1 - 0.5 ** (1 / half_life)
+class TipoffForecast(Forecast):
+    """The same forecast, whose backtest knows the ten starters.
+
+    Fixtures name none, so `forecast` takes each team's last starters. Name others through `forecaster`.
+    """
+
+    knows_starters = True
+
+
+def _rate_past_games(shares: pd.DataFrame, ratings: np.ndarray, update: np.ndarray) -> np.ndarray:
+    """The summed rating of those who were expected on the floor, shaped (games, side).
+
+    `ratings` is shaped (updates, players), and `update` says which of them each game reads.
+    """
+    shape = (len(update), 2)
+    side = np.ravel_multi_index((shares.game, shares.side), shape)
+    filled, unknown_share = fill_the_floor(shares.expected.to_numpy(), side, groups=2 * len(update))
+    of_known = np.bincount(side, filled * ratings[update[shares.game], shares.player], 2 * len(update))
+    return of_known.reshape(shape) + unknown_share.reshape(shape) * ratings[update, NEVER_SEEN, None]
+
+
+def _rate_next_game(shares: pd.DataFrame, unknown_rating: float) -> pd.DataFrame:
+    """The same for each team in each situation that its next game could have."""
+    situations = shares.groupby(["team_id", "rest", "playoffs"])
+    number = situations.ngroup().to_numpy()
+    filled, unknown_share = fill_the_floor(shares.expected.to_numpy(), number, situations.ngroups)
+    of_known = np.bincount(number, filled * shares.rating)
+    return situations.size().index.to_frame(index=False).assign(players=of_known + unknown_share * unknown_rating)
+
+
+def _list_rotations(upcoming: pd.DataFrame) -> pd.DataFrame:
+    """Those who have played this season, with their shares of a regular-season game after the usual rest."""
+    is_usual = (upcoming.rest == Side.rest) & ~upcoming.playoffs
+    players = upcoming[is_usual & (upcoming.games_this_season > 0)].reset_index(drop=True)
+    players["appearances"] = players.games_this_season / players.team_games.clip(lower=1)
+    return players[
+        ["team_id", "player_id", "rating", "expected", "appearances", "usual", "starts", "missed", "games_here"]
+    ]
+
+
+def _latest_games(games: pd.DataFrame) -> pd.DataFrame:
+    team_by_game = games[TEAM_IDS].stack().droplevel(1)
+    rows = team_by_game.drop_duplicates(keep="last").index.unique()
+    return games.loc[rows, FIXTURE].reset_index(drop=True)
+
+
+def _follow_form(timeline: Timeline, surprise: np.ndarray, half_life: float) -> tuple[np.ndarray, np.ndarray]:
+    """By how much each side has lately beaten its ratings, given by how much the home side did in each game.
+
+    Returns it before each game, shaped (games, side), and after the last, shaped (teams,).
+    """
+    form, before_game = np.zeros(len(timeline.teams)), np.zeros((len(surprise), 2))
+    surprise_by_side = np.column_stack([surprise, -surprise])
+    newest_weight = 1 - 0.5 ** (1 / half_life)
     for _, season in timeline.games.groupby("season"):
         form *= FORM_CARRY
         for today in season.groupby("game_date").groups.values():
-            sides = timeline.game_teams[today]
-            before[today] = form[sides]
-            form[sides] += weight * (np.outer(surprise[today], [1, -1]) - form[sides])
-    return before, form
-
-
-def _walk_weights(
-    timeline: Timeline, inputs: np.ndarray, margins: np.ndarray, won: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    """Each game's margin and logistic scale from the games of earlier dates, then the last weights and scale."""
-    mean, spread = np.array(list(TERMS.values())).T
-    prior, gram, moment = np.diag((MARGIN_NOISE / spread) ** 2), np.zeros((len(TERMS),) * 2), np.zeros(len(TERMS))
-    predicted, scales, weights, slope = np.zeros(len(won)), np.zeros(len(won)), mean, SLOPE[0]
-    days = timeline.dates.astype(int)
-    for today in timeline.games.groupby("game_date").indices.values():
-        predicted[today], scales[today] = inputs[today] @ weights, 1 / slope
-        fade = 0.5 ** ((days[today[0]] - days[max(today[0] - 1, 0)]) / MEMORY)
-        gram = fade * gram + inputs[today].T @ inputs[today]
-        moment = fade * moment + inputs[today].T @ margins[today]
-        weights = np.linalg.solve(prior + gram, prior @ mean + moment)
-        # One Newton step a day keeps the slope at its best for the forecasts made so far.
-        past, chance = predicted[: today[-1] + 1], win_probability(predicted[: today[-1] + 1], 1 / slope)
-        pull = past @ (won[: len(past)] - chance) - (slope - SLOPE[0]) / SLOPE[1] ** 2
-        slope += pull / (past**2 @ (chance * (1 - chance)) + 1 / SLOPE[1] ** 2)
-    return predicted, scales, weights, 1 / slope
+            teams = timeline.game_teams[today]
+            before_game[today] = form[teams]
+            form[teams] += newest_weight * (surprise_by_side[today] - form[teams])
+    return before_game, form

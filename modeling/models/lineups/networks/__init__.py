@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from modeling.features.matchups import Matchups, Vocabulary
-from modeling.models.lineups.architecture import Architecture, as_architecture
+from modeling.models.lineups.architecture import Architecture
 from modeling.models.lineups.networks.batch import Lineups, Prediction
 from modeling.schema.tables import Arrays
 from modeling.training.checkpoints import export_weights, import_weights
@@ -38,10 +38,10 @@ def save_network(network: nn.Module, known: Vocabulary) -> Arrays:
     return export_weights(network) | {"player_ids": known.ids}
 
 
-def load_network(architecture: Architecture | str, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
+def load_network(architecture: Architecture, arrays: Arrays) -> tuple[nn.Module, Vocabulary]:
     """The network and its players, from what `save_network` gave."""
     weights = dict(arrays)
     known = Vocabulary(weights.pop("player_ids"))
-    network = as_architecture(architecture).build(len(known))
+    network = architecture.build(len(known))
     import_weights(network, weights)
     return network.eval(), known

@@ -28,9 +28,9 @@ class LeagueAverage:
     def shares(self) -> np.ndarray:
         """Each player's weight in the average. They sum to one, or to zero before the first game."""
         minutes = self._regular_minutes()
-        if not minutes.any():  # only playoffs are loaded, so their players are all the league that is known
+        if not minutes.any():  # Only playoffs are loaded, so their players are all the league that is known.
             minutes = self.other_games
-        return minutes / (minutes.sum() or 1)
+        return minutes / minutes.sum() if minutes.any() else np.zeros_like(minutes)
 
     def _regular_minutes(self) -> np.ndarray:
         lacking = OPENING_SHARE * self.last_season.sum() - self.this_season.sum()

@@ -1,156 +1,192 @@
-"""The `dynamic` run: one walk through the seasons gives every stage's predictions and the ratings' history."""
+"""The `dynamic` model: one walk through the seasons gives the final ratings, their history and every prediction."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from datetime import date
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from modeling.errors import CourtspaceError
-from modeling.evaluation.splits import Stage
-from modeling.evaluation.stages import preseason_stage, split_one_season
 from modeling.features.matchups import Vocabulary
 from modeling.features.player_profiles import FEATURES
-from modeling.models.base import Artifacts
+from modeling.models.base import Artifacts, Model, Saved
 from modeling.models.ratings.dynamic import preseason
-from modeling.models.ratings.dynamic.filter import Filter
-from modeling.models.ratings.dynamic.ratings import Ratings
+from modeling.models.ratings.dynamic.filter import HOME_COURT, LEVEL, Filter, walk_filter
+from modeling.models.ratings.dynamic.history import History
 from modeling.models.ratings.dynamic.spec import DynamicSettings
-from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.models.ratings.dynamic.stages import backtest_mornings, frozen_on, list_stages, predict_stage
+from modeling.models.ratings.dynamic.timeline import LineupTimeline, Timeline
 from modeling.models.ratings.linear import FREE, LinearFit, two_ended_ratings
-from modeling.models.ratings.outputs import COHORTS, Predicted, possessions_played, prediction_tables, unit_table
+from modeling.models.ratings.outputs import COHORTS, possessions_played, prediction_tables, unit_table
+from modeling.models.ratings.rater import LinearRater
 from modeling.progress import Progress, silent
 from modeling.schema.league_data import LeagueData
-from modeling.training.task import Task
+
+HISTORY = "history"  # The name of its weights. No page reads them, so a published copy leaves them out.
 
 
-@dataclass
-class Walked:
-    """A walk to the end of the evaluated regular season."""
+class Dynamic(LinearRater[DynamicSettings]):
+    """Rate every player on offense and on defense as of any date, with box scores as the prior.
 
-    timeline: Timeline
-    stages: dict[str, Stage]
-    steps: dict[np.datetime64, Ratings]
-    paths: pd.DataFrame
-    final: LinearFit
+    It is a `PlayerRater` and a `LineupModel`. The package's docstring gives the equations; the method is that of
+    Kalman (1960), "A New Approach to Linear Filtering and Prediction Problems".
 
-    def frozen(self, stage: Stage) -> Ratings:
-        """The ratings that predict a stage's games."""
-        return self.steps[_cut(self.timeline, stage)]
+    Attributes
+    ----------
+    player_profiles
+        The box-score `FEATURES` of the players in `player_ratings`.
+    rating_paths
+        On each morning of an update until the end of the fit, the ratings of those who had played that season.
+    history
+        Those mornings' ratings of all players and teams, for the models that build on this one. After a backtest it
+        goes on through the playoffs. It is None if the stored run has none, as in a published copy.
 
-    def predict(self, stage: Stage) -> Predicted:
-        ratings, sample = self.frozen(stage), self.timeline.sample
-        rows, known = sample.rows(stage.test), Vocabulary(self.timeline.players.ids[ratings.seen[1:]])
-        base, mean = ratings.predict(self.timeline, rows.matchup), sample.rows(stage.train).mean
-        if stage.name == "preseason":
-            base += preseason.correction(self.timeline, self.steps, ratings, rows.matchup)
-        return Predicted(COHORTS.get(stage.name, stage.name), stage.test, rows, base, np.zeros_like(base), known, mean)
-
-
-def _cut(timeline: Timeline, stage: Stage) -> np.datetime64:
-    if stage.name == "preseason":  # opening day, even if that day's games have no lineups
-        return timeline.dates[timeline.games.season == timeline.games.season[stage.test].iloc[0]].min()
-    return timeline.dates[stage.train].max() + 1 if stage.name == "season" else timeline.dates[stage.test].min()
-
-
-def _stages(timeline: Timeline, season: str) -> dict[str, Stage]:
-    """The protocol's stages. Their `train` is only what the skill's baseline is the mean of."""
-    games, recorded = timeline.games, timeline.has_lineups
-    within, regular = (games.season == season).to_numpy() & recorded, timeline.regular
-    opening = preseason_stage(games, season, recorded & regular)
-    stages = [opening] if opening else []
-    try:
-        splits = split_one_season(games, season, within)
-        stages += [*splits.folds, splits.holdout, splits.season]
-    except CourtspaceError:
-        if not stages:  # with earlier seasons to start from, ratings need no holdout
-            raise
-        stages.append(Stage("season", within & regular, np.zeros_like(within)))
-    return {stage.name: stage for stage in stages}
-
-
-def walk_filter(
-    timeline: Timeline, season: str, settings: DynamicSettings, dates: np.ndarray, progress: Progress = silent
-) -> Iterator[Filter]:
-    """The filter as it stands on each of some sorted dates. Read each before asking for the next.
-
-    The filter updates on the timeline's cuts alone, and a copy of it goes on to a date between two of them.
-    So a date's ratings are the same whichever other dates are asked for.
+    Examples
+    --------
+    >>> model = Dynamic(DynamicSettings()).fit(data.before("2025-01-15"))
+    >>> model.ratings().nlargest(5, "rating")
+    >>> model.ratings(as_of=date(2024, 12, 1))
     """
-    rater, cuts = Filter(timeline, settings), timeline.cuts(season, settings.step, settings.history_step)
-    stops = np.union1d(cuts[cuts <= dates[-1]], dates)
-    with threadpool_limits(1):  # numpy and scipy each have a pool, and the two slow each other down
-        for number, date in enumerate(stops):
-            progress(number / len(stops), f"Ratings to {date}")
-            standing = rater if date in cuts else rater.copy()
-            standing.advance(date)
-            if date in dates:
-                yield standing
+
+    player_profiles: pd.DataFrame
+    rating_paths: pd.DataFrame
+    history: History | None
+
+    @property
+    def fitted_until(self) -> np.datetime64:
+        """The morning of the final ratings."""
+        return self.rating_paths.date.to_numpy("datetime64[D]").max()
+
+    def fit(self, data: LeagueData, progress: Progress = silent) -> Self:
+        """Learn from all the games, playoffs included, and stand on the morning after the last."""
+        return self.fit_until(data, date.max, progress)
+
+    def fit_until(self, data: LeagueData, day: date, progress: Progress = silent) -> Self:
+        """Stand on the morning of `day`, in the latest season, or on that after its last game if this is earlier.
+
+        Unlike a fit on ``data.before(day)``, it lets the ratings drift through any days off just before that one.
+        """
+        timeline = LineupTimeline(data)
+        final = min(np.datetime64(day, "D"), timeline.end)
+        if final <= timeline.openings[-1]:
+            raise CourtspaceError(f"{timeline.season} has no games before {day}.")
+        updates = timeline.update_mornings(self.settings.step, self.settings.history_step)
+        return self.fit_through(timeline, np.append(updates[updates < final], final), progress)
+
+    def fit_through(self, timeline: LineupTimeline, mornings: np.ndarray, progress: Progress = silent) -> Self:
+        """Keep the history of some sorted mornings, and stand on the last of them."""
+        season_so_far = (timeline.dates >= timeline.openings[-1]) & (timeline.dates < mornings[-1])
+        self._walk(timeline, mornings, mornings[-1], season_so_far, progress)
+        return self
+
+    def backtest(self, data: LeagueData, season: str, progress: Progress = silent) -> Artifacts:
+        timeline = LineupTimeline(data, season)
+        stages = list_stages(timeline)
+        mornings = {name: frozen_on(timeline, stage) for name, stage in stages.items()}
+        stops, regular_season = backtest_mornings(timeline, stages, self.settings), stages["season"].train
+        history = self._walk(timeline, stops, mornings["season"], regular_season, progress)
+
+        predicted = {
+            name: predict_stage(timeline, stage, history.on(mornings[name]))
+            for name, stage in stages.items()
+            if name in COHORTS
+        }
+        if opening := predicted.get("preseason"):
+            correction = preseason.correction(timeline, history, self.settings, opening.rows.matchup)
+            predicted["preseason"] = replace(opening, base=opening.base + correction)
+
+        rows = timeline.sample.rows(regular_season)
+        tables = prediction_tables(timeline.sample, list(predicted.values()))
+        tables["units"] = unit_table(rows, self.predict_points(rows), np.zeros(len(rows)))
+        offense_scale, defense_scale = history.on(mornings["season"]).scale.round(3).tolist()
+        return Artifacts(tables, summary={"chosen": {"offense_scale": offense_scale, "defense_scale": defense_scale}})
+
+    def ratings(self, as_of: date | None = None) -> pd.DataFrame:
+        """The final ratings, or those of the latest update on or before the morning of `as_of`."""
+        if as_of is None:
+            return self.player_ratings
+        paths = self.rating_paths
+        latest = paths.date[paths.date <= pd.Timestamp(as_of)].max()
+        if pd.isna(latest):
+            raise CourtspaceError(f"This model's ratings begin on {paths.date.min():%Y-%m-%d}, which is after {as_of}.")
+        return paths[paths.date == latest].drop(columns="date").reset_index(drop=True)
+
+    def save(self) -> Artifacts:
+        tables = {"player_profiles": self.player_profiles, "rating_paths": self.rating_paths}
+        weights = {HISTORY: self.history.to_arrays()} if self.history else {}
+        return super().save() | Artifacts(tables, weights)
+
+    def load(self, saved: Saved) -> Self:
+        self.history = History.from_arrays(saved.weights[HISTORY]) if HISTORY in saved.weights else None
+        self.rating_paths = saved.tables["rating_paths"]
+        self.player_profiles = saved.tables["player_profiles"]
+        return super().load(saved)
+
+    def _walk(
+        self,
+        timeline: LineupTimeline,
+        mornings: np.ndarray,
+        final: np.datetime64,
+        games: np.ndarray,
+        progress: Progress,
+    ) -> History:
+        """Record the ratings of all the `mornings`, and become the model of the one that is `final`.
+
+        `player_ratings` lists those who played in `games`, which is a mask.
+        """
+        steps, paths = [], []
+        for standing in walk_filter(timeline, self.settings, mornings, progress):
+            morning = standing.ratings.date
+            steps.append(standing.ratings)
+            if morning <= final:
+                table = _rating_table(standing)
+                paths.append(table.assign(date=morning.astype("datetime64[s]"))[["date", *table.columns]])
+                if morning == final:
+                    self._stand_on(standing, table, games)
+        all_paths = pd.concat(paths, ignore_index=True)
+        self.rating_paths = all_paths.astype(dict.fromkeys(all_paths.select_dtypes(float), "float32"))
+        self.history = History.of(timeline, steps)
+        return self.history
+
+    def _stand_on(self, standing: Filter, ratings: pd.DataFrame, games: np.ndarray) -> None:
+        played = possessions_played(standing.timeline.sample.rows(games, scored=False))
+        self.player_ratings = ratings.join(played, on="player_id", how="inner")
+        profiles = pd.DataFrame(standing.features[standing.played_this_season], columns=FEATURES)
+        self.player_profiles = profiles.assign(player_id=ratings.player_id)
+        self.posterior = _as_linear(standing)
 
 
-def walk(data: LeagueData, season: str, settings: DynamicSettings, progress: Progress = silent) -> Walked:
-    timeline = Timeline(data, season)
-    stages = _stages(timeline, season)
-    cuts = timeline.cuts(season, settings.step, settings.history_step)
-    dates = np.union1d(cuts, [_cut(timeline, stage) for stage in stages.values()])
-    season_end = _cut(timeline, stages["season"])
-    steps, paths = {}, []
-    for rater in walk_filter(timeline, season, settings, dates[dates <= season_end], progress):
-        steps[rater.ratings.date] = rater.ratings
-        paths.append(rating_table(rater))
-        paths[-1].insert(0, "date", rater.ratings.date.astype("datetime64[s]"))
-    return Walked(timeline, stages, steps, pd.concat(paths, ignore_index=True), _as_linear(rater))
+def history_for(
+    timeline: Timeline, data: LeagueData, settings: DynamicSettings, base: Model[Any] | None, progress: Progress
+) -> History:
+    """The ratings of each morning of an update along a timeline of `data`, and numbered as it has them.
+
+    They are the `base`'s if it has them all. Otherwise the filter walks here.
+    """
+    history = base.history if isinstance(base, Dynamic) else None
+    if history is None or not history.has(timeline.update_mornings(settings.step, settings.history_step)):
+        seasons = data.seasons(timeline.games.season.min(), timeline.season)
+        history = Dynamic(settings).fit(seasons, progress).history
+        assert history is not None
+    return history.indexed_like(timeline)
 
 
-def rating_table(rater: Filter) -> pd.DataFrame:
+def _rating_table(standing: Filter) -> pd.DataFrame:
     """The players of the season under way, with standard errors, per 100 possessions."""
-    ratings, players = rater.ratings, np.flatnonzero(rater.active)
-    covariances = rater.own_covariance(players) * np.outer(ratings.scale, ratings.scale)
-    return two_ended_ratings(
-        rater.timeline.players.ids[players - 1], ratings.scale * ratings.players[players], covariances
-    )
+    scale, players = standing.ratings.scale, np.flatnonzero(standing.played_this_season)
+    player_ids = standing.timeline.players.ids[players - 1]
+    covariances = standing.own_covariance(players) * np.outer(scale, scale)
+    return two_ended_ratings(player_ids, scale * standing.ratings.players[players], covariances)
 
 
-def _as_linear(rater: Filter) -> LinearFit:
+def _as_linear(standing: Filter) -> LinearFit:
     """For scoring lineups: the players alone, rested and without their teams' own terms."""
-    ratings, players = rater.ratings, np.append(0, np.flatnonzero(rater.active))
-    scale = ratings.scale.repeat(len(players))
-    covariance = np.pad(rater.covariance(players) * np.outer(scale, scale), (FREE, 0))
-    free = ratings.calibration[:FREE] + np.array([ratings.context[0], 0])
-    known = Vocabulary(rater.timeline.players.ids[players[1:] - 1])
-    return LinearFit(known, np.append(free, ratings.players[players].T.ravel() * scale), covariance)
-
-
-def describe(walked: Walked) -> Artifacts:
-    """Everything about the final ratings, which `profile-sets` stores too."""
-    timeline, stage = walked.timeline, walked.stages["season"]
-    played = possessions_played(timeline.sample.rows(stage.train, scored=False))
-    final = walked.paths[walked.paths.date == walked.paths.date.max()].drop(columns="date")
-    profiles = walked.frozen(stage).profiles[timeline.players.encode(final.player_id.to_numpy())]
-    tables = {
-        "player_ratings": final.join(played, on="player_id", how="inner"),
-        "player_profiles": pd.DataFrame(profiles, columns=FEATURES).assign(player_id=final.player_id.to_numpy()),
-    }
-    scale = dict(zip(("offense_scale", "defense_scale"), walked.frozen(stage).scale.round(3).tolist()))
-    return Artifacts(tables, {"season/base": walked.final.to_arrays()}, {"chosen": scale})
-
-
-def fit(task: Task[DynamicSettings]) -> Artifacts:
-    walked = walk(task.data, task.season, task.settings, task.progress)
-    result, sample = describe(walked), walked.timeline.sample
-    predicted = [walked.predict(stage) for name, stage in walked.stages.items() if name in COHORTS]
-    rows = sample.rows(walked.stages["season"].train)
-    result.tables |= prediction_tables(sample, predicted) | {
-        "rating_paths": walked.paths.astype(dict.fromkeys(walked.paths.select_dtypes(float), "float32")),
-        "units": unit_table(rows, walked.final.predict(rows), np.zeros(len(rows))),
-    }
-    return result
-
-
-def ratings_as_of(data: LeagueData, season: str, date: np.datetime64, settings: DynamicSettings) -> pd.DataFrame:
-    """Ratings on the morning of any date in or after `season`, from the games before it."""
-    timeline = Timeline(data, season)
-    after_last_game = timeline.dates[-1] + 1
-    (rater,) = walk_filter(timeline, season, settings, np.array([min(date, after_last_game)]))
-    return rating_table(rater)
+    ratings, players = standing.ratings, np.flatnonzero(standing.played_this_season)
+    known = Vocabulary(standing.timeline.players.ids[players - 1])
+    indices = np.append(0, players)  # Someone never seen comes first.
+    scale = ratings.scale.repeat(len(indices))
+    intercept, home = ratings.level + ratings.calibration[LEVEL], ratings.calibration[HOME_COURT]
+    values = scale * ratings.players[indices].T.ravel()  # all on offense, then all on defense
+    covariance = standing.covariance(indices) * np.outer(scale, scale)
+    return LinearFit(known, np.append([intercept, home], values), np.pad(covariance, (FREE, 0)))

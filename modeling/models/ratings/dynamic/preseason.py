@@ -7,31 +7,35 @@ How much is learned from what earlier opening days missed.
 import numpy as np
 
 from modeling.features.player_profiles import FEATURES
-from modeling.models.ratings.dynamic.filter import NOISE
-from modeling.models.ratings.dynamic.ratings import Ratings
-from modeling.models.ratings.dynamic.timeline import Timeline
+from modeling.models.ratings.dynamic.filter import POSSESSION_VARIANCE
+from modeling.models.ratings.dynamic.history import History
+from modeling.models.ratings.dynamic.profiles import profiles_on
+from modeling.models.ratings.dynamic.spec import DynamicSettings
+from modeling.models.ratings.dynamic.timeline import LineupTimeline
 from modeling.models.ratings.linear import SIDES
 
-SPREADS = np.array([0.12, 0.12, 0.003])  # of the corrections for offense, defense and youth, around zero
-
-
-def _terms(timeline: Timeline, opening: Ratings, rows: np.ndarray) -> np.ndarray:
-    youth = opening.profiles[timeline.fives[rows], FEATURES.index("youth")] @ SIDES
-    return np.column_stack([opening.terms(timeline, rows)[:, -2:] * opening.scale, youth])
+PRIOR_STD = np.array([0.12, 0.12, 0.003])  # of the corrections for offense, defense and youth, around zero
 
 
 def correction(
-    timeline: Timeline, steps: dict[np.datetime64, Ratings], opening: Ratings, rows: np.ndarray
+    timeline: LineupTimeline, history: History, settings: DynamicSettings, matchups: np.ndarray
 ) -> np.ndarray:
-    """What to add to the opening day's predictions for some matchups."""
-    gram, moment, games = np.diag(NOISE / SPREADS**2), np.zeros(len(SPREADS)), timeline.games
-    for season, indices in games.groupby("season").indices.items():
-        first_day = timeline.dates[indices[0]]
-        if first_day < opening.date and steps[first_day].seen.any():
-            past = timeline.sample.rows(((games.season == season) & (games.game_type == "regular")).to_numpy())
-            if len(past):
-                missed = past.less(steps[first_day].predict(timeline, past.matchup))
-                terms = _terms(timeline, steps[first_day], past.matchup)
-                gram += terms.T @ (terms * past.weight[:, None])
-                moment += terms.T @ (past.weight * (missed.target - missed.mean))
-    return _terms(timeline, opening, rows) @ np.linalg.solve(gram, moment)
+    """What to add to the last opening day's predictions for some matchups, by a ridge regression."""
+    openings = timeline.openings
+    youth = profiles_on(timeline, settings, openings)[:, :, FEATURES.index("youth")]  # (seasons, players)
+
+    def terms(season_number: int, matchups: np.ndarray) -> np.ndarray:
+        ratings = history.on(openings[season_number])
+        youth_edge = youth[season_number, timeline.matchup_players[matchups]] @ SIDES
+        return np.column_stack([ratings.strengths(timeline, matchups) * ratings.scale, youth_edge])
+
+    gram, moment = np.diag(POSSESSION_VARIANCE / PRIOR_STD**2), np.zeros(len(PRIOR_STD))
+    seasons = timeline.games.season.unique()
+    for number in range(1, len(seasons) - 1):  # Nothing was known on the first opening day.
+        rows = timeline.sample.rows((timeline.games.season == seasons[number]).to_numpy() & timeline.regular)
+        if len(rows):
+            missed = rows.less(history.on(openings[number]).predict(timeline, rows.matchup))
+            past_terms = terms(number, rows.matchup)
+            gram += past_terms.T @ (past_terms * rows.weight[:, None])
+            moment += past_terms.T @ (rows.weight * (missed.target - missed.mean))
+    return terms(len(seasons) - 1, matchups) @ np.linalg.solve(gram, moment)

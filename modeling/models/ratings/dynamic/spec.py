@@ -9,7 +9,7 @@ from modeling.schema.settings import Settings
 
 
 class DynamicSettings(Settings):
-    """Spreads are standard deviations, in points per 100 possessions, of what box scores do not explain."""
+    """A setting named `spread` is a prior's standard deviation, in points per 100 possessions."""
 
     offense_spread: float = Field(1.15, gt=0, le=20, description="Of the offense that box scores do not explain.")
     defense_spread: float = Field(1.2, gt=0, le=20, description="The same for defense.")
@@ -42,7 +42,7 @@ DYNAMIC = Spec(
     name="dynamic",
     family="lineup",
     about="Offense and defense for each player, followed through the seasons with box scores as the prior.",
-    model="modeling.models.ratings.dynamic.model:fit",
+    model="modeling.models.ratings.dynamic.model:Dynamic",
     reads=PLAY_BY_PLAY,
     quick=DynamicSettings(),
     full={"history_step": 7},

@@ -1,0 +1,1 @@
+"""`profile-sets`: a set network over how the ten players play, on top of frozen `dynamic`."""
