@@ -9,12 +9,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from modeling import api
 from modeling.analysis.claims import structure_claims
+from modeling.api.comparison import compare, embedding_verdicts, interaction_gains
 from modeling.api.games import against_the_line
 from modeling.api.lineups import new_lineups
+from modeling.api.teams import embedding_map, style_map
+from modeling.api.transfer import transfer_verdicts
 from modeling.evaluation.interactions import detectable_sizes, power_curves
-from modeling.runs.registry import MODELS
+from modeling.runs.registry import trainable_models
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.store import league
@@ -37,14 +39,14 @@ class Benchmark:
         return [train(self.workspace, request)[0] for request in requests]
 
     def board(self, runs: list[Run], cohort: str, reference: str) -> pd.DataFrame:
-        return api.compare(self.workspace, runs, cohort, reference).set_index("label")
+        return compare(self.workspace, runs, cohort, reference).set_index("label")
 
     def latest(self) -> "Benchmark":
         return Benchmark(self.workspace, self.seasons[-1:])
 
 
 def family(name: str) -> list[str]:
-    return [model.name for model in MODELS.values() if model.family == name]
+    return trainable_models(name)
 
 
 def gains(board: pd.DataFrame, spec: str) -> pd.Series:
@@ -81,7 +83,7 @@ def lineups(benchmark: Benchmark) -> None:
     board = benchmark.board([train(workspace, request)[0] for request in unlevel], "holdout", "")
     print(f"multi-ridge at the whole season's scoring level: {board.possession_skill.item():.3f}%")
     print("profile-sets over dynamic:", gains(benchmark.board(runs, "holdout", "dynamic"), "+.3f")["profile-sets"])
-    print(api.interaction_gains(workspace, runs).round(4).to_string(index=False))
+    print(interaction_gains(workspace, runs).round(4).to_string(index=False))
     print("New fives' slope under dynamic:", new_lineups(workspace, benchmark.runs("dynamic"))[1].text(".2f"))
 
     lineup_table(benchmark, benchmark.runs("dynamic", *BASELINES), "playoffs", BASELINES)
@@ -112,13 +114,13 @@ def games(benchmark: Benchmark) -> None:
 
 def teams(benchmark: Benchmark) -> None:
     workspace, season = benchmark.workspace, benchmark.seasons[-1]
-    style = api.style_map(workspace, benchmark.latest().runs("style")[0])
+    style = style_map(workspace, benchmark.latest().runs("style")[0])
     print(f"\nNearest neighbors shared by two seeds of style: {style.agreement(*style.by_seed[:2]):.0%}")
     print(f"With the games drawn again: {style.agreement(style.vectors, style.resampled[0]):.0%}")
     places = league.teams(workspace).query("season == @season")[["team_id", "conference", "division"]]
-    claims = api.embedding_verdicts(workspace, benchmark.runs("one-hot", "embedding"))
-    claims += structure_claims(api.embedding_map(workspace, benchmark.runs("embedding")), places, season)
-    claims += api.transfer_verdicts(workspace, benchmark.runs("transfer"))
+    claims = embedding_verdicts(workspace, benchmark.runs("one-hot", "embedding"))
+    claims += structure_claims(embedding_map(workspace, benchmark.runs("embedding")), places, season)
+    claims += transfer_verdicts(workspace, benchmark.runs("transfer"))
     for claim in sorted(claims, key=lambda claim: claim.number):
         print(f"{claim.number}. {claim.statement}: {claim.verdict}, {claim.interval.text(claim.spec)}")
 

@@ -21,13 +21,14 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit import config
 
+from modeling.api.workspaces import PUBLISHED, ROOT
 from modeling.errors import CourtspaceError
-from modeling.store.workspace import PUBLISHED, ROOT
 
 P = ParamSpec("P")
 T = TypeVar("T")
 KEY = "editor"  # in the session: the digest of the password that was given
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+IMPLIED_PORTS = (80, 443)  # a browser leaves these out of an address
 PROXY_MARKS = (
     "forwarded",
     "via",
@@ -54,7 +55,8 @@ def is_direct(headers: Mapping[str, str], address: str | None, url: str | None, 
     try:
         host = urlsplit(f"//{headers.get('host', '')}")
         nearby = address is None or ip_address(address.removeprefix("::ffff:")).is_loopback
-        own = host.hostname in LOOPBACK and host.port in (port, *[None] * (port in (80, 443)))
+        same_port = host.port == port or (host.port is None and port in IMPLIED_PORTS)
+        own = host.hostname in LOOPBACK and same_port
         opened_here = {urlsplit(headers.get("origin", "")).netloc, urlsplit(url or "").netloc} == {host.netloc}
     except ValueError:
         return False
@@ -114,12 +116,18 @@ def sidebar() -> None:
     if is_local():
         return
     signed_in = bool(st.user.get("is_logged_in"))
-    st.caption(
-        "You are an editor." if is_editor() else "You are a viewer." + " Your account is not an editor's." * signed_in
-    )
+    if is_editor():
+        st.caption("You are an editor.")
+    elif signed_in:
+        st.caption("You are a viewer. Your account is not an editor's.")
+    else:
+        st.caption("You are a viewer.")
     if (is_editor() or signed_in) and st.button("Sign out", type="tertiary"):
         st.session_state.pop(KEY, None)
-        st.logout() if signed_in else st.rerun()
+        if signed_in:
+            st.logout()
+        else:
+            st.rerun()
     if is_editor():
         return
     if secrets("auth") and secrets().get("editors") and not signed_in and st.button("Sign in", icon=":material/login:"):

@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from courtspace.location import PACKAGE, SITE
-from modeling.api import current_runs
+from modeling.api.publishing import copy_compact
+from modeling.api.runs import Run
+from modeling.api.workspaces import PUBLISHED, ROOT, Workspace
 from modeling.errors import CourtspaceError, disk_errors
-from modeling.store.runs import Run, find_run, list_runs
-from modeling.store.snapshot import copy_compact
-from modeling.store.workspace import PUBLISHED, ROOT, Workspace
 
 CPU_TORCH = "# PyPI's torch for Linux brings 4 GB of CUDA.\n--extra-index-url https://download.pytorch.org/whl/cpu\n"
 RECEIPT = ".published"  # the digest of the workspace that was written
@@ -29,15 +28,6 @@ Every visitor is a viewer. To let editors retrain, put this in the host's secret
     [courtspace]
     password = "at least twelve characters"
 """
-
-
-def choose_runs(workspace: Workspace, run_ids: Sequence[str], seasons: Sequence[str]) -> list[Run]:
-    """Those that are named, or else the current ones. A style map holds all seasons, so the latest is enough."""
-    if run_ids:
-        return list(dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids))
-    chosen = [run for run in current_runs(list_runs(workspace)) if not seasons or run.season in seasons]
-    latest = max((run.season for run in chosen if run.model == "style"), default="")
-    return [run for run in chosen if run.model != "style" or run.season == latest]
 
 
 def publish(workspace: Workspace, folder: Path, runs: Sequence[Run]) -> int:

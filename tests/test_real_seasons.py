@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from import_accuracy import measure
 
-from modeling import api
+from modeling.api.teams import style_map
 from modeling.runs.importing import import_paths
 from modeling.runs.request import Request
 from modeling.runs.train import train
@@ -53,6 +53,6 @@ def test_ridge_agrees_with_an_independent_rapm(nba):
 
 
 def test_seeds_agree_on_the_style_map(nba):
-    space = api.style_map(nba, train(nba, Request("style", "2024-25"))[0])
+    space = style_map(nba, train(nba, Request("style", "2024-25"))[0])
     assert space.teams.season.nunique() == 21
     assert space.agreement(*space.by_seed[:2]) >= 0.7

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from modeling import api
+from modeling.api.comparison import outside_scores
 from modeling.evaluation.leaderboard import canonical
 from modeling.models.games.forecast.model import Forecast
 from modeling.models.games.forecast.terms import SLOPE_STD, TERMS
@@ -58,7 +58,7 @@ def search_spread_scale(workspace: Workspace, seasons: Sequence[str]) -> Iterato
     """The scale that turns a point spread into the probability against which `forecast` is held."""
 
     def score(_settings) -> pd.DataFrame:
-        return api.outside_scores(workspace, seasons, "regular")["point spread"]
+        return outside_scores(workspace, seasons, "regular")["point spread"]
 
     return Sweep("forecast", score, constants={"modeling.models.margins.USUAL_SCALE": (6, 6.5, 7.5, 8)}).run()
 

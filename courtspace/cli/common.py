@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from modeling.api.workspaces import WAITING, Progress, Workspace
 from modeling.errors import CourtspaceError
-from modeling.progress import WAITING, Progress
-from modeling.store.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +43,12 @@ def open_workspace(db: Path | None) -> Workspace:
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         say_once = cache(note)
-        yield lambda share, step: say_once(step) if step.partition(WAITING)[1] else None
+
+        def say_if_waiting(share: float, step: str) -> None:
+            if WAITING in step:
+                say_once(step)
+
+        yield say_if_waiting
         return
     from rich.console import Console
     from rich.progress import BarColumn, TextColumn, TimeElapsedColumn

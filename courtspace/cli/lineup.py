@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from courtspace.cli.common import Db, Json, Season, note, open_workspace, print_table
+from modeling.api.workspaces import require_season
 from modeling.errors import CourtspaceError
-from modeling.store.league import require_seasons
 
 
 class Ask(StrEnum):
@@ -23,6 +23,10 @@ class Ask(StrEnum):
 Names = Annotated[str, typer.Option(help="Players, with commas between.")]
 
 
+def _split(names: str) -> list[str]:
+    return [name for name in names.split(",") if name.strip()]
+
+
 def lineup(
     players: Annotated[list[str] | None, typer.Argument(help="By name, part of a name, or id.")] = None,
     ask: Annotated[Ask, typer.Option(help="The question. docs/commands.md has an example of each.")] = Ask.score,
@@ -33,7 +37,13 @@ def lineup(
     team: Annotated[str | None, typer.Option(help="An abbreviation. By default the first player's team.")] = None,
     league_wide: Annotated[bool, typer.Option("--league", help="Take replacements from every team.")] = False,
     any_five: Annotated[bool, typer.Option("--any-five", help="Rank unplayable fives too.")] = False,
-    minutes: Annotated[int, typer.Option(min=0, help="The fewest minutes that a candidate has played.")] = 0,
+    with_departed: Annotated[
+        bool, typer.Option("--with-departed", help="Let best fives have players who left during the season.")
+    ] = False,
+    minutes: Annotated[
+        int | None,
+        typer.Option(min=0, help="The fewest minutes that a candidate has played. By default as in the Lab."),
+    ] = None,
     observed: Annotated[tuple[float, int] | None, typer.Option(help="A net rating and its possessions.")] = None,
     model: Annotated[str | None, typer.Option(help="By default all for a score, or the default.")] = None,
     season: Season = None,
@@ -44,20 +54,26 @@ def lineup(
     from modeling.api.questions import Lineups
 
     workspace = open_workspace(db)
-    lineups = Lineups(workspace, require_seasons(workspace, [season] if season else [])[-1], model)
+    lineups = Lineups(workspace, require_season(workspace, season), model)
     five, pair = players or [], swap or ()
-    opponent, leaving, joining = ([name for name in names.split(",") if name.strip()] for names in (against, out, add))
+    opponent, leaving, joining = _split(against), _split(out), _split(add)
     for name, seen in lineups.little_seen([*five, *pair, *opponent, *joining]).items():
         note(f"{name} played {seen:,.0f} possessions in {lineups.season}, so the rating is mostly a guess.")
-    if ask is Ask.replacements and len(leaving) != 1:
-        raise CourtspaceError("Say who is to be replaced with --out.")
-    table = {
-        Ask.score: lambda: lineups.score(five, pair, opponent),
-        Ask.replacements: lambda: lineups.replacements(five, leaving[0], league_wide, minutes, opponent),
-        Ask.best: lambda: lineups.best(team, five, leaving, minutes, opponent, any_five),
-        Ask.real: lambda: lineups.real(five, observed),
-        Ask.splits: lambda: lineups.splits(five, team),
-        Ask.shapley: lambda: lineups.shapley(five, opponent),
-        Ask.trade: lambda: lineups.trade(leaving, joining, team),
-    }[ask]()
+    match ask:
+        case Ask.score:
+            table = lineups.score(five, pair, opponent)
+        case Ask.replacements:
+            if len(leaving) != 1:
+                raise CourtspaceError("Say who is to be replaced with --out.")
+            table = lineups.replacements(five, leaving[0], league_wide, minutes, opponent, team)
+        case Ask.best:
+            table = lineups.best(team, five, leaving, minutes, opponent, any_five, with_departed)
+        case Ask.real:
+            table = lineups.real(five, observed)
+        case Ask.splits:
+            table = lineups.splits(five, team)
+        case Ask.shapley:
+            table = lineups.shapley(five, opponent)
+        case Ask.trade:
+            table = lineups.trade(leaving, joining, team)
     print_table(table if as_json else table.dropna(axis=1, how="all").round(2), as_json)

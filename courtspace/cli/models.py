@@ -17,14 +17,12 @@ from courtspace.cli.common import (
     progress_bar,
     records,
 )
-from modeling.errors import CourtspaceError
-from modeling.store.league import require_seasons
-from modeling.store.workspace import Workspace
+from modeling.api.workspaces import require_seasons
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from modeling.runs.request import Request
+    from modeling.api.changes.training import Training
 
 Scheduler = Annotated[
     str | None, typer.Option(envvar="COURTSPACE_SCHEDULER", help="A Dask scheduler, like tcp://host:8786.")
@@ -48,36 +46,30 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train models for a season. A run that is already stored comes from the cache."""
-    from modeling.runs.request import plan
+    from modeling.api.changes.training import Training
 
-    workspace, settings = open_workspace(db), assignments(changes) | ({"device": device} if device else {})
-    requests = plan(models, require_seasons(workspace, seasons or []), preset, settings)
-    carry_out(workspace, requests, set(models), scheduler, as_json)
+    workspace, settings = open_workspace(db), assignments(changes)
+    if device:
+        settings["device"] = device
+    train_and_print(Training.of_models(workspace, models, seasons or [], preset, settings), scheduler, as_json)
 
 
-def carry_out(
-    workspace: Workspace, requests: list["Request"], required: set[str], scheduler: str | None, as_json: bool
-) -> None:
-    """Train and print. The command fails if a `required` model does, once the others are stored."""
-    from modeling.runs.train import train_all
-
-    done, failures = [], []
+def train_and_print(training: "Training", scheduler: str | None, as_json: bool) -> None:
+    """The command fails if a required model does, once the others are stored."""
+    done = []
     with progress_bar() as progress:
-        for outcome in train_all(workspace, requests, progress, scheduler):
-            if (run := outcome.run) is None:
-                if outcome.request.model in required:
-                    failures.append(outcome.failure)
-                else:
-                    note(f"Left out {outcome.failure}")
-                continue
-            done.append(vars(run) | {"status": "finished", "cached": outcome.cached})
-            if not as_json:
+        for outcome in training.outcomes(progress, scheduler):
+            run = outcome.run
+            if run is None:
+                note(f"Left out {outcome.failure}")
+            elif as_json:
+                done.append(vars(run) | {"status": "finished", "cached": outcome.cached})
+            else:
                 how = "from the cache" if outcome.cached else f"trained in {run.seconds:.1f} s"
                 print(f"{run.model:19} {run.season} {run.preset:5} run {run.run_id}  {how}", flush=True)
     if as_json:
         print_json(done)
-    if failures:
-        raise CourtspaceError("\n".join(failures))
+    training.require_success()
 
 
 def compare(
@@ -87,14 +79,15 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Print the leaderboards, with 95% intervals from a paired bootstrap of whole games."""
-    from modeling.api import outdated_runs
+    from modeling.api.catalogue import outdated_runs
     from modeling.api.comparison import leaderboards
-    from modeling.store.runs import list_runs
+    from modeling.api.runs import list_runs
 
     workspace = open_workspace(db)
     seasons, stored = require_seasons(workspace, seasons or []), list_runs(workspace)
-    for run in (run for season in seasons for run in outdated_runs(stored, season)):
-        note(f"{run.model} for {run.season} is stale and left out. Train it again.")
+    for season in seasons:
+        for run in outdated_runs(stored, season):
+            note(f"{run.model} for {run.season} is stale and left out. Train it again.")
     boards = leaderboards(workspace, seasons, cohort)
     if as_json:
         print_json([row for board in boards for row in records(board)])

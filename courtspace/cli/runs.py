@@ -1,12 +1,11 @@
 """`courtspace runs`: stored runs, and the jobs under way."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from courtspace.cli.common import Db, Json, open_workspace, print_json, print_table
-from courtspace.cli.models import Scheduler, carry_out
+from courtspace.cli.models import Scheduler, train_and_print
 
 app = typer.Typer(help="List, show, name, promote, refresh, cancel and delete runs.")
 RunId = Annotated[str, typer.Argument(help="A run's id, or the start of it.")]
@@ -23,14 +22,11 @@ def default(context: typer.Context, db: Db = None, as_json: Json = False) -> Non
 @app.command("list")
 def list_all(db: Db = None, as_json: Json = False) -> None:
     """Stored runs, newest first, after any jobs that are under way or have just failed."""
-    from modeling.runs.queue import Queue
-    from modeling.runs.request import is_current
-    from modeling.store.runs import list_runs
+    from modeling.api.jobs import jobs_to_watch
+    from modeling.api.runs import runs_with_staleness
 
     workspace = open_workspace(db)
-    jobs = [job for job in Queue(workspace).jobs() if job.active]
-    jobs += [job for job in Queue(workspace).jobs()[:3] if job.state in ("interrupted", "failed")]
-    stored = [replace(run, stale=not is_current(run)) for run in list_runs(workspace)]
+    jobs, stored = jobs_to_watch(workspace), runs_with_staleness(workspace)
     if as_json:
         under_way = [{"job_id": job.job_id, "title": job.work.title, "status": job.state} for job in jobs]
         print_json([*under_way, *(vars(run) | {"status": "finished"} for run in stored)])
@@ -39,7 +35,7 @@ def list_all(db: Db = None, as_json: Json = False) -> None:
         print(f"{job.job_id:12}  {job.work.title}: {job.state}, {job.share:.0%}")
     for run in stored:
         when = f"{run.finished_at:%Y-%m-%d %H:%M} UTC {run.seconds:6.1f} s"
-        marks = "  ".join(filter(None, ["stale" * run.stale, run.name]))
+        marks = f"stale  {run.name}" if run.stale else run.name
         print(f"{run.run_id}  {run.model:19} {run.season} {run.preset:5} {when}  {marks}".rstrip())
     if not jobs and not stored:
         print("No runs yet.")
@@ -53,7 +49,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """A run's settings, summary and tables."""
-    from modeling.store import runs
+    from modeling.api import runs
 
     workspace = open_workspace(db)
     run = runs.find_run(workspace, run_id)
@@ -70,18 +66,19 @@ def show(
 @app.command()
 def cancel(job_id: str, db: Db = None) -> None:
     """Stop a job that a page started."""
-    from modeling.runs.queue import Queue
+    from modeling.api.changes import jobs
 
-    print(f"Cancelling {Queue(open_workspace(db)).cancel(job_id).work.title}.")
+    print(f"Cancelling {jobs.cancel(open_workspace(db), job_id).work.title}.")
 
 
 @app.command()
 def delete(run_id: RunId, db: Db = None) -> None:
     """Remove a run and everything that it stored."""
-    from modeling.store import runs
+    from modeling.api.changes import runs
+    from modeling.api.runs import find_run
 
     workspace = open_workspace(db)
-    run = runs.find_run(workspace, run_id)
+    run = find_run(workspace, run_id)
     runs.delete_run(workspace, run.run_id)
     print(f"Deleted {run.model} for {run.season} ({run.run_id}).")
 
@@ -94,10 +91,11 @@ def name(
     db: Db = None,
 ) -> None:
     """Name a run, or annotate it."""
-    from modeling.store import runs
+    from modeling.api.changes import runs
+    from modeling.api.runs import find_run
 
     workspace = open_workspace(db)
-    runs.describe_run(workspace, runs.find_run(workspace, run_id).run_id, text, note)
+    runs.describe_run(workspace, find_run(workspace, run_id).run_id, text, note)
     print("Saved.")
 
 
@@ -108,23 +106,27 @@ def promote(
     db: Db = None,
 ) -> None:
     """Make a run the default that pages open on for its season."""
-    from modeling.runs import catalogue
-    from modeling.store import runs
+    from modeling.api.catalogue import label
+    from modeling.api.changes import runs
+    from modeling.api.runs import find_run
 
     workspace = open_workspace(db)
-    run = runs.find_run(workspace, run_id)
-    runs.set_promoted(workspace, run.run_id, False) if undo else catalogue.promote(workspace, run)
-    print(f"{catalogue.label(run)} is {'no longer promoted' if undo else 'now the default'} for {run.season}.")
+    run = find_run(workspace, run_id)
+    if undo:
+        runs.demote(workspace, run)
+        print(f"{label(run)} is no longer promoted for {run.season}.")
+    else:
+        runs.promote(workspace, run)
+        print(f"{label(run)} is now the default for {run.season}.")
 
 
 @app.command()
 def refresh(scheduler: Scheduler = None, db: Db = None, as_json: Json = False) -> None:
     """Train every stale run again, with its own settings."""
-    from modeling.runs.request import stale_requests
-    from modeling.store.runs import list_runs
+    from modeling.api.changes.training import Training
 
-    workspace = open_workspace(db)
-    if (requests := stale_requests(list_runs(workspace))) or as_json:
-        carry_out(workspace, requests, {request.model for request in requests}, scheduler, as_json)
+    training = Training.of_stale_runs(open_workspace(db))
+    if training.requests or as_json:
+        train_and_print(training, scheduler, as_json)
     else:
         print("Every run is up to date.")

@@ -8,7 +8,7 @@ import typer
 
 from courtspace.cli.common import Db, Json, open_workspace, print_json
 from courtspace.location import SITE
-from modeling.store.workspace import Workspace
+from modeling.api.workspaces import Workspace, require_seasons
 
 LARGEST_PUSH = 50e6
 
@@ -39,11 +39,11 @@ def publish(
     as_json: Json = False,
 ) -> None:
     """Write a folder that is ready for Streamlit deployment."""
-    from courtspace.publish import choose_runs, publish
-    from modeling.store.league import require_seasons
+    from courtspace.publish import publish
+    from modeling.api.publishing import runs_to_publish
 
     workspace = open_workspace(db)
-    runs = choose_runs(workspace, run_ids or [], require_seasons(workspace, seasons) if seasons else [])
+    runs = runs_to_publish(workspace, run_ids or [], require_seasons(workspace, seasons) if seasons else [])
     size = publish(workspace, folder, runs)
     terms = (
         "The games are simulated, so no terms of use apply to them."

@@ -12,7 +12,7 @@ import streamlit as st
 
 from courtspace import access
 from courtspace.ui.state import Link, PageState
-from modeling.store.workspace import Workspace
+from modeling.api.workspaces import Workspace
 
 S = TypeVar("S", bound=PageState)
 KEY = "open page"  # in the session

@@ -14,7 +14,6 @@ from courtspace.ui.state import Choice
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
-MINUTES_FLOORS = [0, 100, 250, 500, 1000, 1500]
 
 
 @dataclass
@@ -103,11 +102,6 @@ def choose_many(
     widget = _bind_options(choice, list(values), options, name)
     st.multiselect(label, options, max_selections=most, wrap=True, placeholder="None", **widget)
     return values
-
-
-def choose_minutes_floor(choice: Choice[int], label: str, usual: float) -> int:
-    """The fewest minutes that a player must have played. The default is the nearest round number below `usual`."""
-    return choose(choice, label, MINUTES_FLOORS, max(floor for floor in MINUTES_FLOORS if floor <= usual))
 
 
 def number(choice: Choice[N], label: str, default: N, low: N, high: N) -> N:

@@ -13,8 +13,7 @@ from courtspace.ui import actions, address
 from courtspace.ui.state import PageState
 from courtspace.ui.view import View, cached
 from courtspace.ui.widgets import errors_shown, plain
-from modeling.runs.queue import Queue, Work
-from modeling.store.workspace import Workspace
+from modeling.api.workspaces import Workspace
 
 S = TypeVar("S", bound=PageState)
 PAGES = {
@@ -100,8 +99,10 @@ def _open_view(state: PageState, notices: DeltaGenerator, needs_games: bool) -> 
     view = View(workspace, target, state, workspace.stamp())
     held = view.read(Workspace.league)
     demo = next((job for _, job in view.jobs if job.work.demo), None)
-    if workspace == served.demo and ((demo is None and not held) or (demo and demo.state == "interrupted")):
-        Queue(workspace).submit(Work(demo=True))  # the server's own act, whoever visits first
+    never_built = demo is None and not held
+    interrupted = demo is not None and demo.state == "interrupted"
+    if workspace == served.demo and (never_built or interrupted):
+        actions.start_demo()
         st.rerun()
     if held in (None, "simulated"):
         notices.badge("Simulated league: made-up teams and games", icon=":material/science:", color="orange")
@@ -119,8 +120,9 @@ def _open_view(state: PageState, notices: DeltaGenerator, needs_games: bool) -> 
 def _watch(view: View, target_stamp: tuple[int, ...]) -> None:
     """Show the jobs under way, and redraw the page when one ends or anything new is stored."""
     jobs = view.look_for_jobs()
-    states = [[(job.job_id, job.state) for _, job in some] for some in (jobs, view.jobs)]
-    if states[0] != states[1] or (view.workspace.stamp(), view.target.stamp()) != (view.stamp, target_stamp):
+    jobs_changed = [(job.job_id, job.state) for _, job in jobs] != [(job.job_id, job.state) for _, job in view.jobs]
+    stored_anew = (view.workspace.stamp(), view.target.stamp()) != (view.stamp, target_stamp)
+    if jobs_changed or stored_anew:
         st.rerun()
     for _, job in reversed(jobs):
         if job.active:

@@ -6,8 +6,7 @@ import streamlit as st
 from courtspace.ui import widgets
 from courtspace.ui.charts import estimates
 from courtspace.ui.view import View
-from modeling import api
-from modeling.evaluation.leaderboard import FEWEST_GAMES
+from modeling.api import catalogue, comparison
 
 UNITS = {"lineup": ("points of possession skill", "+.3f"), "game": ("Brier", "+.4f")}
 COHORTS = {
@@ -43,8 +42,8 @@ EXPLANATIONS = {
 
 
 def load(view: View, season: str, family: str) -> pd.DataFrame:
-    chosen = tuple(api.current_runs(view.runs, season, family))
-    return view.read(api.compare, chosen, api.COHORTS[family][0])
+    chosen = tuple(catalogue.current_runs(view.runs, season, family))
+    return view.read(comparison.compare, chosen, comparison.COHORTS[family][0])
 
 
 def sentence(board: pd.DataFrame, family: str, about: str | None = None) -> str:
@@ -54,7 +53,7 @@ def sentence(board: pd.DataFrame, family: str, about: str | None = None) -> str:
     others = board[(board.label != reference) & (board.run_id.notna() | (board.label == about))]
     if others.empty:
         return f"Only {reference} is trained, so there is nothing yet to hold against it on the {games}."
-    if board.games.iloc[0] < FEWEST_GAMES:
+    if board.games.iloc[0] < comparison.FEWEST_GAMES:
         return f"Too few games have been played to tell models apart: {board.games.iloc[0]}."
     row = others[others.label == about].iloc[0] if about in set(others.label) else others.iloc[0]
     figures = f"{row.gain:{spec}} {unit} (95% interval {row.gain_low:{spec}} to {row.gain_high:{spec}})"

@@ -6,7 +6,7 @@ Analysts keep links, so a released name goes on meaning what it meant.
 from dataclasses import dataclass
 
 from courtspace.ui.state import IDS, MINUTES_BY_PLAYER, NUMBER, TEXT, TEXTS, WHOLE_NUMBER, Choice, PageState
-from modeling.runs.registry import MODELS
+from modeling.api.models import MODELS
 
 
 class LoadState(PageState):

@@ -15,21 +15,17 @@ from courtspace.ui import actions
 from courtspace.ui.controls import choose
 from courtspace.ui.state import Choice, PageState
 from courtspace.ui.widgets import errors_shown, plain
-from modeling import api
-from modeling.analysis.what_ifs.scorer import Scorer
+from modeling.api import catalogue, data
+from modeling.api.jobs import Job, Work, list_jobs
+from modeling.api.lab import Scorer
 from modeling.api.lineups import Lab, load_scorer
-from modeling.runs.catalogue import first_models
-from modeling.runs.coverage import is_served
-from modeling.runs.demo import demo_requests
-from modeling.runs.queue import Job, Queue, Work
-from modeling.runs.registry import MODELS
-from modeling.runs.request import Request, is_current
-from modeling.store import league
-from modeling.store.runs import Run, list_runs
-from modeling.store.workspace import Workspace
+from modeling.api.models import Request
+from modeling.api.runs import Run, is_current, list_runs
+from modeling.api.workspaces import Workspace
 
 T = TypeVar("T")
 ALL_TEAMS = 0  # in a link, in place of a team's id
+POOLED = "pooled"  # in a link, in place of a season
 
 
 def _cache(size: int) -> Callable[..., Any]:
@@ -76,19 +72,19 @@ class View:
     def scorer(self, run: Run) -> Scorer:
         return _cached_scorers(load_scorer, self.workspace, None, run)
 
-    def look_for_jobs(self) -> list[tuple[Queue, Job]]:
-        """Newest first."""
-        found = [(queue, job) for queue in map(Queue, {self.workspace, self.target}) for job in queue.jobs()]
+    def look_for_jobs(self) -> list[tuple[Workspace, Job]]:
+        """Newest first, each with the workspace that it changes."""
+        found = [(workspace, job) for workspace in {self.workspace, self.target} for job in list_jobs(workspace)]
         return sorted(found, key=lambda pair: -pair[1].asked_at)
 
     @cached_property
-    def jobs(self) -> list[tuple[Queue, Job]]:
+    def jobs(self) -> list[tuple[Workspace, Job]]:
         return self.look_for_jobs()
 
     @cached_property
     def runs(self) -> list[Run]:
         """The stored runs, except that those of a link take the place of later ones."""
-        return api.pinned(self.read(list_runs), self.state.runs.chosen or ())
+        return catalogue.pinned(self.read(list_runs), self.state.runs.chosen or ())
 
     def hold(self, used: Iterable[Run]) -> None:
         """Put runs that the page uses into its link, so that the link brings them back after a retrain."""
@@ -98,7 +94,7 @@ class View:
     def explain_linked_runs(self) -> None:
         """Say so if the link has brought back older runs, or could not."""
         linked, shown = set(self.state.runs.chosen or ()), set(self.state.runs.shown or ())
-        current = {run.run_id for run in api.current_runs(self.read(list_runs))} if shown else set()
+        current = {run.run_id for run in catalogue.current_runs(self.read(list_runs))} if shown else set()
         if linked and not linked <= {run.run_id for run in self.runs if is_current(run)}:
             st.warning("This link names runs that this workspace cannot show, so the latest stand in for them.")
         elif not shown <= current:
@@ -107,7 +103,7 @@ class View:
 
     @property
     def seasons(self) -> pd.DataFrame:
-        return self.read(league.seasons)
+        return self.read(data.seasons)
 
     @property
     def simulated(self) -> bool:
@@ -122,15 +118,28 @@ class View:
     def busy(self) -> bool:
         return any(job.active for _, job in self.jobs)
 
+    def can_train(self, model: str, season: str) -> bool:
+        return catalogue.can_train(model, season, self.seasons)
+
+    def usual_season(self, seasons: list[str]) -> str:
+        """The latest in which something is trained, or else the latest."""
+        trained = {run.season for run in self.runs}.intersection(seasons)
+        return max(trained or seasons)
+
     def choose_season(self, choice: Choice[str], seasons: list[str] | None = None) -> str:
-        """By default the latest in which something is trained."""
         seasons = sorted(seasons or self.seasons.season, reverse=True)
-        trained = [season for season in seasons if any(run.season == season for run in self.runs)]
-        return choose(choice, "Season", seasons, (trained or seasons)[0])
+        return choose(choice, "Season", seasons, self.usual_season(seasons))
+
+    def choose_seasons(self, choice: Choice[str], possible: list[str], trained: list[str], default: str) -> list[str]:
+        """One of the `possible` seasons, or all the `trained` ones if there are several. `default` may be `POOLED`."""
+        names = {POOLED: f"All {len(trained)}, pooled"} if len(trained) > 1 else {}
+        names |= {season: season for season in sorted(possible, reverse=True)}
+        season = choose(choice, "Season", list(names), default, names.__getitem__)
+        return trained if season == POOLED else [season]
 
     def lineup_season(self, choice: Choice[str]) -> str:
         """A season with play-by-play. Without one, the page says so and ends."""
-        seasons = self.seasons.season[self.seasons.with_lineups > 0].tolist()
+        seasons = data.seasons_with_lineups(self.seasons)
         if not seasons:
             st.info("This page needs play-by-play, and only game results are loaded. Add it on the Data page.")
             st.stop()
@@ -138,13 +147,14 @@ class View:
 
     def team_names(self, season: str) -> pd.DataFrame:
         """That season's teams by id, in order of name."""
-        teams = self.read(league.teams)
-        return teams[teams.season == season].set_index("team_id")
+        return self.read(data.season_teams, season)
 
     def choose_run(self, choice: Choice[str], runs: Iterable[Run]) -> Run:
         """One of some runs of a season; at first, the first. The link holds its recipe, which outlives a new name."""
-        by_recipe = {api.recipe(run): run for run in runs}
-        return by_recipe[choose(choice, "Model", list(by_recipe), name=lambda recipe: api.label(by_recipe[recipe]))]
+        by_recipe = {catalogue.recipe(run): run for run in runs}
+        return by_recipe[
+            choose(choice, "Model", list(by_recipe), name=lambda recipe: catalogue.label(by_recipe[recipe]))
+        ]
 
     def choose_team(self, choice: Choice[int], season: str) -> int | None:
         """One of a season's teams, or None for all of them."""
@@ -153,13 +163,19 @@ class View:
         return None if team == ALL_TEAMS else team
 
     def offer(self, why: str, button: str, requests: list[Request]) -> None:
-        """Say what is missing, with the button that trains it, or how that training is going."""
-        mine = [job for _, job in self.jobs if _covers(job, requests)]
+        """Say what is missing, with the button that trains it, or how that training is going.
+
+        No `requests` stand for the demo league.
+        """
+        if requests:
+            mine = [job for _, job in self.jobs if catalogue.job_trains(job, requests)]
+        else:
+            mine = [job for _, job in self.jobs if job.work.demo]
         if any(job.active for job in mine):
             st.info(f"{why} Training is under way, and this fills in when it is done.", icon=":material/hourglass:")
             return
-        if requests and not any(is_served(MODELS[request.model], request.season, self.seasons) for request in requests):
-            needs = "box-score data" if "team_games" in MODELS[requests[0].model].reads else "play-by-play"
+        if requests and not any(self.can_train(request.model, request.season) for request in requests):
+            needs = catalogue.data_needed(requests[0].model)
             st.info(f"{why} It needs more {needs} than is loaded; the Data page adds it.")
             return
         if not access.is_editor():
@@ -173,21 +189,6 @@ class View:
 
     def submit(self, work: Work) -> None:
         with errors_shown():
-            actions.submit(Queue(self.workspace), work)
+            actions.submit(self.workspace, work)
             self.state.follow_latest_runs()
             st.rerun()
-
-
-def _covers(job: Job, requests: list[Request]) -> bool:
-    """Whether a job trains all of `requests`. No requests stand for the demo league."""
-    if not requests:
-        return job.work.demo
-    if job.work.demo:
-        asked = demo_requests()
-    elif job.first_models is not None:
-        asked = job.first_models
-    elif job.work.fetch and job.active:  # it does not know yet which seasons will arrive
-        asked = [Request(model, season) for model in first_models() for season in job.work.fetch]
-    else:
-        asked = job.work.requests
-    return all(request in asked for request in requests)

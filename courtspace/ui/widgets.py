@@ -12,10 +12,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from courtspace.access import is_editor
-from modeling.analysis.claims import Claim
+from modeling.api.comparison import Claim
 from modeling.api.lineups import without_accents
+from modeling.api.workspaces import Workspace
 from modeling.errors import CourtspaceError
-from modeling.store.workspace import Workspace
 
 Column = str | tuple[str, str] | tuple[str, str | None, str]  # a heading, then a printf format, then help
 VERDICT_MARKS = {"supported": "✓ Supported", "contradicted": "✗ Contradicted", "undecided": "? Undecided"}
@@ -61,11 +61,20 @@ def to_csv(rows: pd.DataFrame) -> bytes:
     return rows.map(as_text).rename(columns=as_text).to_csv(index=False).encode("utf-8-sig")
 
 
+def _in_full(column: Column) -> tuple[str, str | None, str | None]:
+    """Its heading, format and help."""
+    if isinstance(column, str):
+        return column, None, None
+    if len(column) == 2:
+        return *column, None
+    return column
+
+
 def table(rows: pd.DataFrame, columns: Mapping[str, Column], name: str, wrap: bool = False) -> None:
     """The named columns under their headings, with a download of the same. Empty columns are left out."""
-    specs: dict[str, tuple[Any, ...]] = {
-        key: (spec, None, None) if isinstance(spec, str) else (*spec, None)[:3]
-        for key, spec in columns.items()
+    specs = {
+        key: _in_full(column)
+        for key, column in columns.items()
         if key in rows and (rows.empty or rows[key].notna().any())
     }
     shown = rows[list(specs)].set_axis([heading for heading, _, _ in specs.values()], axis=1)

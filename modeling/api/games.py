@@ -1,18 +1,50 @@
-"""Forecasts of games past and to come, beside the lines."""
+"""Who wins? Forecasts of games past and to come, beside the lines."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from modeling.analysis.markets import betting_record
-from modeling.models.games.forecast.matchup import Forecaster
+from modeling.analysis.markets import FEWEST_BETS, SPREAD_PRICE, betting_record, fair_odds
+from modeling.errors import CourtspaceError
+from modeling.models.games.forecast.matchup import Forecaster, Matchup, Side
 from modeling.models.games.forecast.model import Forecast
+from modeling.models.games.forecast.spec import FORECAST
 from modeling.models.margins import MarginDistribution
-from modeling.runs.catalogue import pooled
+from modeling.runs.catalogue import by_season, pooled
 from modeling.runs.fitted import load_model
 from modeling.store import league
-from modeling.store.runs import Run
+from modeling.store.runs import Run, list_runs
 from modeling.store.workspace import Workspace
+
+__all__ = [
+    "FEWEST_BETS",
+    "SPREAD_PRICE",
+    "Forecaster",
+    "Matchup",
+    "Side",
+    "against_the_line",
+    "fair_odds",
+    "favorites_record",
+    "forecast_through",
+    "forecaster",
+    "margin_errors",
+    "past_games",
+    "require_forecast_run",
+    "upcoming_games",
+]
+
+
+def require_forecast_run(workspace: Workspace, season: str) -> Run:
+    """The run that forecasts any matchup after that season's last game."""
+    run = by_season(list_runs(workspace), FORECAST.name).get(season)
+    if run is None:
+        raise CourtspaceError(f"Train {FORECAST.name} for {season} first.")
+    return run
+
+
+def forecast_through(run: Run) -> str:
+    """The date of the last game that a run's forecasts of future games have seen."""
+    return run.summary["through"]
 
 
 def forecaster(workspace: Workspace, run: Run) -> Forecaster:
@@ -42,7 +74,21 @@ def past_games(workspace: Workspace, chosen: Sequence[Run], team_id: int | None 
     return games.merge(forecasts).join(spreads.away.rename("line"), on="game_id")
 
 
+def favorites_record(games: pd.DataFrame) -> float:
+    """The share of some `past_games` that the forecast's favorite won."""
+    return ((games.probability > 0.5) == games.home_won).mean()
+
+
+def margin_errors(games: pd.DataFrame) -> tuple[float, float] | None:
+    """The forecast's and the line's mean absolute errors, on those `past_games` that have a line. None if none has."""
+    lined = games.dropna(subset="line")
+    if lined.empty:
+        return None
+    return (lined.margin - lined.expected_margin).abs().mean(), (lined.margin - lined.line).abs().mean()
+
+
 def against_the_line(workspace: Workspace, chosen: Sequence[Run], team_id: int | None = None) -> pd.DataFrame:
+    """What betting on the forecast's disagreements with the line would have returned, with a row for each rule."""
     lines = league.outside_forecasts(workspace, [run.season for run in chosen])
     return betting_record(past_games(workspace, chosen, team_id), lines)
 

@@ -1,4 +1,4 @@
-"""Maps, transfer curves and the case study's claims, from stored runs."""
+"""Which teams are alike, and how did they change through a season?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,22 +6,47 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from modeling.analysis.claims import Claim, embedding_claims, transfer_claims
+from modeling.analysis.claims import Claim, structure_claims
 from modeling.analysis.maps import TeamMap, join_seasons
-from modeling.analysis.transfer.curves import Transfer, brier_losses, margin_losses, width_curve
+from modeling.features.team_rates import LABELS, TEAM_SEASON, in_sentence
+from modeling.models.styles.paths import FIRST_POINT
+from modeling.models.styles.regimes import FALSE_ALARMS
+from modeling.models.styles.roster_changes import NEAR_DAYS, SWING_GAMES
 from modeling.models.styles.vectors import vectors_of
-from modeling.runs.catalogue import by_season, pooled
-from modeling.store.runs import Run, load_table, table_names
+from modeling.runs.catalogue import pooled
+from modeling.store.runs import Run, load_table
 from modeling.store.workspace import Workspace
+
+__all__ = [
+    "FALSE_ALARM_RATE",
+    "FIRST_POINT",
+    "LABELS",
+    "NEAR_DAYS",
+    "SWING_GAMES",
+    "SeasonMovement",
+    "TeamMap",
+    "embedding_map",
+    "in_sentence",
+    "map_verdicts",
+    "name_teams",
+    "other_places",
+    "season_movement",
+    "strongest_team",
+    "style_map",
+]
+
+FALSE_ALARM_RATE = sum(FALSE_ALARMS.values())  # the share of teams that are flagged for a change that they did not make
 
 
 def style_map(workspace: Workspace, run: Run) -> TeamMap:
+    """Every team and season of a style run, placed by how it played."""
     names = ("team_vectors", "team_profiles", "resampled_vectors")
     space = TeamMap.of(*(load_table(workspace, run.run_id, name) for name in names))
     return replace(space, stored_layout=load_table(workspace, run.run_id, "team_layout"))
 
 
 def embedding_map(workspace: Workspace, chosen: Sequence[Run]) -> TeamMap:
+    """The team vectors of an embedding run for each season, turned into one space."""
     vectors = join_seasons([load_table(workspace, run.run_id, "team_vectors") for run in chosen])
     return replace(
         TeamMap.of(vectors, pooled(workspace, chosen, "team_profiles")),
@@ -50,37 +75,28 @@ def season_movement(workspace: Workspace, run: Run, season: str) -> SeasonMoveme
     return SeasonMovement(paths[["team_id", "game_date"]], vectors, regimes, roster_changes)
 
 
-def team_transfer(workspace: Workspace, chosen: Sequence[Run]) -> Transfer:
-    games = pooled(workspace, chosen, "transfer_games")
-    return _transfer({arm: brier_losses(games, arm) for arm in ("random", "warm", "shrunk")}, chosen)
+def name_teams(space: TeamMap, known: pd.DataFrame) -> pd.DataFrame:
+    """The map's `teams` with their names, colors and divisions, from the table that `data.teams` gives."""
+    by_team_season = known.set_index(TEAM_SEASON)
+    latest = by_team_season.groupby("team_id").last()  # for a team that has not played in its vector's season
+    named = space.teams.join(by_team_season, on=TEAM_SEASON)
+    return named.fillna(space.teams[["team_id"]].join(latest, on="team_id"))
 
 
-def player_transfer(workspace: Workspace, chosen: Sequence[Run]) -> Transfer | None:
-    """None unless some season had play-by-play, and the one before it too."""
-    chosen = [run for run in chosen if "transfer_players" in table_names(workspace, run.run_id)]
-    if not chosen:
-        return None
-    games = pooled(workspace, chosen, "transfer_players")
-    return _transfer({arm: margin_losses(games, arm) for arm in ("ridge", "prior-ridge")}, chosen)
+def strongest_team(teams: pd.DataFrame) -> int:
+    """The id of the one with the best net rating, among those that have played."""
+    return int(teams.sort_values("net", na_position="first").team_id.iloc[-1])
 
 
-def _transfer(losses: dict[str, pd.DataFrame], chosen: Sequence[Run]) -> Transfer:
-    return Transfer.of(losses, max(run.summary["teams"] for run in chosen), [run.season for run in chosen])
+def other_places(space: TeamMap, row: int) -> np.ndarray:
+    """Where else on the PCA axes a team might stand: with its games drawn again, or else under other seeds.
+
+    It is shaped (places, 2), and empty if the map has only one version.
+    """
+    versions = space.by_seed if space.resampled is None else space.resampled
+    return versions[:, row] @ space.axes if len(versions) > 1 else np.empty((0, 2))
 
 
-def transfer_verdicts(workspace: Workspace, chosen: Sequence[Run]) -> list[Claim]:
-    return transfer_claims(pooled(workspace, chosen, "transfer_games"))
-
-
-def width_sweep(workspace: Workspace, chosen: Sequence[Run]) -> pd.DataFrame:
-    return width_curve(pooled(workspace, chosen, "width_scores"))
-
-
-def network_pairs(stored: Sequence[Run]) -> tuple[Run, ...]:
-    """The `one-hot` and `embedding` runs of every season that has both."""
-    one_hot, embedding = by_season(stored, "one-hot"), by_season(stored, "embedding")
-    return tuple(run for season in one_hot if season in embedding for run in (one_hot[season], embedding[season]))
-
-
-def embedding_verdicts(workspace: Workspace, pairs: Sequence[Run]) -> list[Claim]:
-    return embedding_claims(pooled(workspace, pairs[::2], "game_scores"), pooled(workspace, pairs[1::2], "game_scores"))
+def map_verdicts(space: TeamMap, teams: pd.DataFrame, season: str) -> list[Claim]:
+    """The case study's claims about what a map holds, tested on one season's rows of `name_teams`."""
+    return structure_claims(space, teams[["team_id", "conference", "division"]], season)

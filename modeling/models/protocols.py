@@ -33,6 +33,22 @@ class PlayerRater(Protocol):
 
 
 @runtime_checkable
+class RatingHistory(Protocol):
+    """Follows ratings through time."""
+
+    def ratings_over_time(self) -> pd.DataFrame:
+        """As `PlayerRater.ratings`, for each morning on which the model updated them, with that `date`."""
+
+
+@runtime_checkable
+class PlayerProfiler(Protocol):
+    """Knows how each player plays."""
+
+    def profiles(self) -> pd.DataFrame:
+        """A row for each rated player: `player_id` and the columns of `features.player_profiles.FEATURES`."""
+
+
+@runtime_checkable
 class LineupModel(Protocol):
     """Says what a possession is worth, from its ten players and their context."""
 

@@ -44,8 +44,9 @@ def _find_models() -> dict[str, Spec]:
 MODELS = _find_models()
 
 
-def trainable_models() -> list[str]:
-    return [name for name, spec in MODELS.items() if spec.trainable]
+def trainable_models(family: str | None = None) -> list[str]:
+    """The names of the models that an analyst can ask to have trained, in the order of menus."""
+    return [name for name, spec in MODELS.items() if spec.trainable and family in (None, spec.family)]
 
 
 def get_model(name: str) -> Spec:

@@ -70,6 +70,7 @@ def test_every_action_refuses_a_viewer(monkeypatch):
         if isinstance(node, ast.FunctionDef | ast.Assign)
     ]
     assert "submit" in names
+    names.remove("start_demo")  # the server's own act, which takes nothing from the visitor
     for name in filter(str.islower, names):
         with pytest.raises(CourtspaceError, match="Only an editor"):
             getattr(actions, name)()

@@ -35,10 +35,17 @@ def test_a_cached_command_loads_neither_torch_nor_pandas(trained):
     assert not {"torch", "pandas"} & {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
 
+@pytest.mark.parametrize("arguments", [["runs"], ["lineup", "--help"]])
+def test_help_and_the_list_of_runs_load_neither_torch_nor_pandas(workspace, arguments):
+    done = run(workspace, *arguments, python=["-X", "importtime"])
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "typer" in loaded and not {"torch", "pandas"} & loaded
+
+
 def test_compare_ranks_every_model_with_an_interval(trained):
     rows = ask(trained, "compare", "--season", SEASON)
     assert {row["model"] for row in rows} - {"point spread", "moneyline"} == {
-        name for name, model in MODELS.items() if model.family != "study"
+        name for name, model in MODELS.items() if model.family != "study" and model.trainable
     }
     assert all(row["gain_low"] <= row["gain"] <= row["gain_high"] for row in rows)
     assert [row["possession_skill"] for row in rows if row["model"] == "mean"] == [pytest.approx(0, abs=1e-9)]

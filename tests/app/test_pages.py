@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from leagues import SEASON, spoil
 from processes import wait_for
-from visits import headline, picked, press, texts, visit
+from visits import control, headline, pick, picked, press, texts, visit
 
 from courtspace.ui import actions
 from courtspace.ui.frame import PAGES
 from courtspace.ui.widgets import plain, to_csv
 from modeling.models.specs import PRESETS
 from modeling.runs.queue import Queue
-from modeling.runs.registry import MODELS
+from modeling.runs.registry import trainable_models
 from modeling.runs.request import Request
 from modeling.runs.train import train
 from modeling.store import league
@@ -86,6 +86,14 @@ def test_every_question_in_the_lab_has_an_answer_that_its_link_reopens(trained, 
     assert headline(visit(trained, "Lineup Lab", **app.query_params)) == headline(app)
 
 
+def test_players_can_show_every_model_that_it_offers(trained):
+    app = visit(trained, "Players")
+    models = control(app, "Model").options
+    assert {"dynamic", "ridge", "profile-sets"} <= set(models)
+    for model in models:
+        assert not pick(app, "Model", model).error and f"under {model} " in headline(app)
+
+
 def test_a_link_keeps_its_run_after_a_retrain_on_new_data(workspace):
     train(workspace, Request("ridge", SEASON))
     first = visit(workspace, "Players")
@@ -152,9 +160,9 @@ def test_a_name_with_markup_stays_text_on_every_page(workspace):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_form_of_every_model_gives_back_its_preset(trained, preset, monkeypatch):
     asked = []
-    monkeypatch.setattr(actions, "submit", lambda queue, work: asked.append(work))
-    app = press(visit(trained, "Training", models=",".join(MODELS), preset=preset), "Train")
-    assert asked[0].requests == [Request(model, SEASON, preset) for model in MODELS]
+    monkeypatch.setattr(actions, "submit", lambda workspace, work: asked.append(work))
+    app = press(visit(trained, "Training", models=",".join(trainable_models()), preset=preset), "Train")
+    assert asked[0].requests == [Request(model, SEASON, preset) for model in trainable_models()]
     app.text_input("ridge.penalties").set_value("10, 20")
     app.number_input("elo.step").set_value(8)
     press(app, "Train")

@@ -1,7 +1,7 @@
 import pytest
 from feeds import game_log
 
-from modeling import api
+from modeling.api.comparison import compare
 from modeling.errors import CourtspaceError
 from modeling.runs.importing import import_paths
 from modeling.runs.request import Request
@@ -39,7 +39,7 @@ def test_a_stray_price_is_skipped_and_named_and_the_rest_join_the_leaderboard(em
         (2, "'8' in moneyline_away is not in American")
     ]
     runs = [train(empty, Request("elo", "2024-25"))[0]]
-    whole, part = (api.compare(empty, runs, "regular", also=also) for also in ([], ["moneyline"]))
+    whole, part = (compare(empty, runs, "regular", also=also) for also in ([], ["moneyline"]))
     assert (set(whole.label), set(whole.games)) == ({"elo", "point spread"}, {10})
     assert (set(part.label), set(part.games)) == ({"elo", "point spread", "moneyline"}, {4})
 
@@ -71,7 +71,7 @@ def test_an_analysts_forecasts_join_the_leaderboard(empty, key):
         for game, day, home, away in GAMES
     ]
     load(empty, log=game_log(GAMES).to_csv(), elo="\n".join([f"{key},home_win_probability", *rows]))
-    board = api.compare(empty, [train(empty, Request("elo", "2024-25"))[0]], "regular").set_index("label")
+    board = compare(empty, [train(empty, Request("elo", "2024-25"))[0]], "regular").set_index("label")
     assert board.brier["elo (imported)"] == pytest.approx(0.01) and board.brier["elo"] > 0.2
 
 

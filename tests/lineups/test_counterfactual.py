@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 from leagues import SEASON
 
-from modeling import api
 from modeling.analysis.what_ifs import counterfactual, evidence, roster_moves
 from modeling.analysis.what_ifs.counterfactual import score_lineup
-from modeling.api.lineups import Lab, find_player, load_scorer, new_lineups
+from modeling.api.lineups import Lab, find_player, lineup_runs, load_scorer, new_lineups
 from modeling.errors import CourtspaceError
 from modeling.features.matchups import Matchups
 from modeling.store.runs import list_runs, load_table
@@ -18,7 +17,7 @@ from modeling.store.runs import list_runs, load_table
 
 @pytest.fixture(scope="module")
 def runs(trained):
-    return api.lineup_runs(list_runs(trained), SEASON)
+    return lineup_runs(list_runs(trained), SEASON)
 
 
 @pytest.fixture(scope="module")

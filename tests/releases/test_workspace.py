@@ -46,6 +46,12 @@ def without_staleness(runs, like):
     return [{key: run[key] for key in like[0] if key != "stale"} for run in runs]
 
 
+def chosen_settings(run):
+    """A forecast's steps were its preset's, and follow that preset to `dynamic`'s."""
+    of_the_preset = ("step", "history_step") if run["model"].startswith("forecast") else ()
+    return {name: value for name, value in run["settings"].items() if name not in of_the_preset}
+
+
 def successor(run, runs):
     """The run that is up to date, and has this one's model, season, preset and settings."""
     (found,) = (
@@ -53,7 +59,7 @@ def successor(run, runs):
         for other in runs
         if not other["stale"]
         and all(other[key] == run[key] for key in RECIPE)
-        and run["settings"].items() <= other["settings"].items()
+        and chosen_settings(run).items() <= other["settings"].items()
     )
     return found
 
@@ -102,6 +108,7 @@ def test_each_stale_run_comes_back_with_all_that_the_analyst_gave_it(unrefreshed
         assert [fresh[key] for key in ANALYSTS_OWN] == [run[key] for key in ANALYSTS_OWN]
         assert view_run(refreshed, fresh), run["model"]
     assert ask(refreshed, "runs", "refresh") == []
+    assert ask(refreshed, "train", "forecast")[0]["cached"]  # it came back as the preset, and not as a custom run
 
 
 def test_a_note_that_was_removed_stays_removed(released):

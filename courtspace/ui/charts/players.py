@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from courtspace.ui.charts import BLUE, GREY, SERIES, faint, figure, rule, texts
 from courtspace.ui.charts.estimates import diagonal
+from modeling.api.players import with_interval
 
 PER_100 = "points per 100 possessions"
 
@@ -46,26 +47,30 @@ def offense_and_defense(rows: pd.DataFrame, chosen: pd.DataFrame) -> go.Figure:
     return rule(rule(chart, "y"), "x")
 
 
+def _seconds(dates: pd.Series) -> pd.Series:
+    return dates.astype("datetime64[s]").astype(int)
+
+
 def paths(rows: pd.DataFrame, part: str, moves: pd.DataFrame, names: pd.Series) -> go.Figure:
     """Each player's `part` of the rating through time in its 90% band, with the dates on which he changed teams."""
     chart = figure("", f"{part.replace('rating', 'net rating').capitalize()} ({PER_100})", 420)
     for color, (player, name) in zip(SERIES[1:], names.items()):
-        own = rows[rows.player_id == player]
-        reach, grouped = 1.645 * own[f"{part}_error"], {"legendgroup": str(player), "showlegend": False}
-        band = {"x": [*own.date, *own.date[::-1]], "y": [*(own[part] + reach), *(own[part] - reach)[::-1]]}
+        own = with_interval(rows[rows.player_id == player], part)
+        grouped = {"legendgroup": str(player), "showlegend": False}
+        band = {"x": [*own.date, *own.date[::-1]], "y": [*own.high, *own.low[::-1]]}
         chart.add_scatter(fill="toself", fillcolor=faint(color, 0.12), mode="none", hoverinfo="skip", **band, **grouped)
         line = {"line": {"color": color, "width": 2.5}, "hovertemplate": "%{y:+.1f}", "legendgroup": str(player)}
         chart.add_scatter(x=own.date, y=own[part], name=texts([name])[0], mode="lines", **line)
-        if len(own) and len(his := moves[moves.player_id == player]):
-            days = [dates.astype("datetime64[s]").astype(int) for dates in (his.first_date, own.date)]
-            marker = {"color": color, "size": 10, "symbol": "diamond", "line": {"color": GREY, "width": 1}}
-            told = {"text": texts("to " + his.abbreviation), "textposition": "top center", "hoverinfo": "skip"}
+        his_moves = moves[moves.player_id == player]
+        if len(own) and len(his_moves):
             chart.add_scatter(
-                x=his.first_date,
-                y=np.interp(days[0], days[1], own[part]),
+                x=his_moves.first_date,
+                y=np.interp(_seconds(his_moves.first_date), _seconds(own.date), own[part]),
                 mode="markers+text",
-                marker=marker,
-                **told,
+                marker={"color": color, "size": 10, "symbol": "diamond", "line": {"color": GREY, "width": 1}},
+                text=texts("to " + his_moves.abbreviation),
+                textposition="top center",
+                hoverinfo="skip",
                 **grouped,
             )
     return rule(chart, "y").update_layout(hovermode="x unified", showlegend=True)

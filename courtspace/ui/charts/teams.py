@@ -41,11 +41,14 @@ def _bounds(points: np.ndarray) -> np.ndarray:
 def nudge_apart(points: np.ndarray, bounds: np.ndarray, size: int = BADGE) -> np.ndarray:
     """Positions for badges, moved just enough not to cover each other."""
     scale = MAP_SIZE / (bounds[1] - bounds[0])
-    pixels = (points * scale + np.random.default_rng(0).normal(0, 0.01, points.shape)) @ [1, 1j]
+    jitter = np.random.default_rng(0).normal(0, 0.01, points.shape)  # so that two on the same spot can part
+    x, y = (points * scale + jitter).T
+    pixels = x + 1j * y  # as complex numbers, whose difference is a direction and a distance
     for _ in range(40):
         apart = pixels[:, None] - pixels
         distance = np.abs(apart) + 1e-9
-        pixels += (apart * ((size + 2 - distance).clip(0) / distance / 3)).sum(1)
+        overlap = (size + 2 - distance).clip(0)
+        pixels += (apart * (overlap / distance / 3)).sum(1)
     return np.column_stack([pixels.real, pixels.imag]) / scale
 
 

@@ -1,6 +1,5 @@
 """Inside one run: its search, its training, its seeds, and how much of it is the network's."""
 
-import pandas as pd
 import streamlit as st
 
 from courtspace.ui import leaderboard, widgets
@@ -8,11 +7,10 @@ from courtspace.ui.charts import estimates
 from courtspace.ui.controls import choose
 from courtspace.ui.page_states import ComparisonState
 from courtspace.ui.view import View
-from modeling import api
-from modeling.evaluation import diagnostics
-from modeling.evaluation.leaderboard import RANKED_BY, ranking_metric
-from modeling.runs.registry import MODELS
-from modeling.store.runs import Run, load_table, table_names
+from modeling.api import abilities, catalogue, inside
+from modeling.api.comparison import RANKED_BY
+from modeling.api.models import MODELS
+from modeling.api.runs import Run
 
 SETTINGS: dict[str, widgets.Column] = {
     "penalty": ("Penalty", "%,d"),
@@ -26,19 +24,20 @@ SETTINGS: dict[str, widgets.Column] = {
 }
 
 
-def _search(candidates: pd.DataFrame) -> None:
+def _search(search: inside.Search) -> None:
     """The first setting runs along the chart, the second has a line for each value, and others stay at the winner's."""
     st.subheader("The search", anchor=False)
-    axes, winner = list(candidates.columns.drop(["mse", "winner"])), candidates[candidates.winner].iloc[0]
-    names = {axis: SETTINGS[axis][0] for axis in axes}
+    axes, winner = search.settings, search.winner
+    columns = {axis: (axis.replace("_", " ").capitalize(), "%g") for axis in axes if axis not in SETTINGS} | SETTINGS
+    names = {axis: columns[axis][0] for axis in axes}
     chosen = {axis: f"{names[axis].lower()} {winner[axis]:g}" for axis in axes}
     text = f"The validation folds chose {', '.join(chosen.values())}."
-    if flat := [names[axis].lower() for axis in diagnostics.flat_axes(candidates)]:
+    if flat := [names[axis].lower() for axis in search.flat]:
         text += f" The surface is flat along {' and '.join(flat)}, so that choice means little."
     st.write(text)
 
     held = axes[2:]
-    rows = candidates[(candidates[held] == winner[held]).all(axis=1)]
+    rows = search.holding(held)
     rows = rows.assign(x=rows[axes[0]], value=1000 * (rows.mse - winner.mse))
     series = {"All folds": rows}
     if len(axes) > 1:
@@ -51,23 +50,31 @@ def _search(candidates: pd.DataFrame) -> None:
         if held:
             st.caption(f"The chart holds {' and '.join(chosen[axis] for axis in held)}. The table has every candidate.")
     with table_place:
-        widgets.table(candidates.sort_values("mse"), SETTINGS, "candidates")
+        widgets.table(search.candidates.sort_values("mse"), columns, "candidates")
 
 
 def show(view: View, state: ComparisonState, runs: tuple[Run, ...], family: str, cohort: str) -> None:
     by_id = {run.run_id: run for run in sorted(runs, key=lambda run: run.season, reverse=True)}
-    titles = {run_id: f"{api.label(run)}, {run.season}" for run_id, run in by_id.items()}
-    first_network = next((run_id for run_id, run in by_id.items() if "parameters" in run.summary), None)
+    titles = {run_id: f"{catalogue.label(run)}, {run.season}" for run_id, run in by_id.items()}
+    first_network = next((run_id for run_id, run in by_id.items() if abilities.is_network(run)), None)
     with st.columns(3)[0]:
         run = by_id[choose(state.inspected_run, "Run", list(by_id), first_network, titles.__getitem__)]
     widgets.finding(MODELS[run.model].about)
-    size = f"{run.summary['parameters']:,} parameters. " if "parameters" in run.summary else ""
-    st.write(f"{size}Trained in {run.seconds:.1f} s. {widgets.plain(run.summary.get('note', ''))}")
+    size = f"{inside.parameter_count(run):,} parameters. " if abilities.is_network(run) else ""
+    st.write(f"{size}Trained in {run.seconds:.1f} s. {widgets.plain(inside.training_note(run))}")
     if run.note:
         st.text(run.note)
 
-    seeds = diagnostics.by_seed(view.ask(load_table, run.run_id, "game_scores"), cohort, ranking_metric(family))
-    columns: dict[str, widgets.Column] = {"seed": "Seed"} if "seeds" in run.summary else {}
+    _seeds(view, run, family, cohort)
+    if view.ask(abilities.has_search, run):
+        _search(view.ask(inside.search, run))
+    if view.ask(abilities.has_training_curves, run):
+        _training(view, run)
+
+
+def _seeds(view: View, run: Run, family: str, cohort: str) -> None:
+    seeds = view.ask(inside.scores_by_seed, run, cohort)
+    columns: dict[str, widgets.Column] = {"seed": "Seed"} if abilities.seeds(run) else {}
     columns |= {
         "value": leaderboard.METRICS[RANKED_BY[family]],
         "residual": ("Residual", "%.2f", "Root mean square of what the network adds to its base, per 100 possessions"),
@@ -81,17 +88,12 @@ def show(view: View, state: ComparisonState, runs: tuple[Run, ...], family: str,
             "The first seed is the leaderboard's. Seeds span "
             f"{seeds.value.max() - seeds.value.min():.4f}, so a smaller gap between models means little."
         )
-    elif "seeds" in run.summary:
+    elif abilities.seeds(run):
         st.caption("The full preset trains several seeds, which show how stable this is.")
 
-    names = view.ask(table_names, run.run_id)
-    if "candidates" in names:
-        _search(view.ask(load_table, run.run_id, "candidates"))
-    if "curves" in names:
-        st.subheader("Training", anchor=False)
-        series, measure = view.ask(api.training_curves, run)
-        widgets.chart(
-            estimates.lines(series, "Epoch", measure, ".4f").update_xaxes(
-                dtick=1 + max(map(len, series.values())) // 20
-            )
-        )
+
+def _training(view: View, run: Run) -> None:
+    st.subheader("Training", anchor=False)
+    series, measure = view.ask(inside.training_curves, run)
+    most_epochs = max(map(len, series.values()))
+    widgets.chart(estimates.lines(series, "Epoch", measure, ".4f").update_xaxes(dtick=1 + most_epochs // 20))

@@ -8,10 +8,10 @@ from courtspace.ui.charts import estimates, rule
 from courtspace.ui.controls import choose
 from courtspace.ui.page_states import ComparisonState
 from courtspace.ui.view import View
-from modeling import api
-from modeling.evaluation.interactions import detectable_sizes, power_curves
-from modeling.runs.request import Request
-from modeling.store.runs import Run, load_table
+from modeling.api import catalogue, comparison
+from modeling.api.models import POWER, Request
+from modeling.api.runs import Run
+from modeling.api.workspaces import season_span
 
 RIVALS = {"part": "Its own additive part", "rung": "Its additive rung"}
 
@@ -27,13 +27,13 @@ def _power_chart(rows: pd.DataFrame, real: pd.Series) -> None:
 
 
 def show(view: View, state: ComparisonState, runs: tuple[Run, ...], seasons: list[str]) -> None:
-    season, headline = " to ".join(dict.fromkeys([seasons[0], seasons[-1]])), st.container()
+    season, headline = season_span(seasons), st.container()
     against = choose(state.rival, "Hold each network against", list(RIVALS), name=RIVALS.__getitem__, look="buttons")
     st.caption(
         "A network can beat its additive rung (additive, ridge or dynamic) without any "
         "interactions, for instance by telling offense from defense. Only interactions can beat its own additive part."
     )
-    real = view.ask(api.interaction_gains, runs)
+    real = view.ask(comparison.interaction_gains, runs)
     real = real[real.against == against]
     columns: dict[str, widgets.Column] = {"network": "Network", "value": (f"Gain in {season}", "%+.3f")}
     columns |= {"low": ("95% low", "%+.3f"), "high": ("95% high", "%+.3f")}
@@ -42,13 +42,12 @@ def show(view: View, state: ComparisonState, runs: tuple[Run, ...], seasons: lis
         told = f"On the {season} holdout, {clear} shows a clear gain over {RIVALS[against].lower()}."
         widgets.finding(told if len(real) else "Are interactions absent, or too small to see? Train a network to ask.")
 
-    if studies := api.by_season(view.runs, "power"):
+    if studies := catalogue.by_season(view.runs, POWER.name):
         study = min(studies.values(), key=lambda run: run.preset)
         view.hold([study])
-        curves = power_curves(view.ask(load_table, study.run_id, "power")).loc[lambda rows: rows.against == against]
-        sizes = detectable_sizes(curves).pivot(index="network", columns="seasons", values="size")
+        curves, sizes = view.ask(comparison.power_study, study, against)
         for column, (length, rows) in zip(st.columns(sizes.shape[1]), curves.groupby("seasons")):
-            amount, first = f"{length} season{'s' * (length > 1)}", sizes[length].min()
+            amount, first = "1 season" if length == 1 else f"{length} seasons", sizes[length].min()
             columns[str(length)] = (f"Smallest effect found in {amount}", "%g")
             seen = f"effects of {first:g} and up are found" if pd.notna(first) else "none of these sizes is found"
             with column:
@@ -65,4 +64,4 @@ def show(view: View, state: ComparisonState, runs: tuple[Run, ...], seasons: lis
         widgets.table(real, columns, "interactions")
     if not studies:
         why = "The power study plants pair effects in simulated leagues, to see how large they must be to be found."
-        view.offer(f"{why} It takes a few minutes.", "Run the power study", [Request("power", seasons[-1])])
+        view.offer(f"{why} It takes a few minutes.", "Run the power study", [Request(POWER.name, seasons[-1])])

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from courtspace.ui.widgets import plain
-from modeling.sources.tables.layouts import Layout
-from modeling.sources.uploads.catalog import LAYOUT_CHOICE, LAYOUTS, LEAVE_OUT
-from modeling.sources.uploads.survey import FoundTable
+from modeling.api.uploads import LAYOUT_CHOICE, LAYOUTS, LEAVE_OUT, FoundTable, Layout
 
 Choices = dict[str, str]  # where the user departs from the guess
 

@@ -9,23 +9,21 @@ from courtspace.ui.frame import link, switch_workspace
 from courtspace.ui.page_states import LoadState
 from courtspace.ui.view import View, cached
 from courtspace.ui.widgets import errors_shown, plain
-from modeling.runs.queue import Job, Queue, Work
-from modeling.schema.tables import LEAGUES
-from modeling.store.workspace import Workspace
-
-USUAL_SEASONS = 3
+from modeling.api.data import LEAGUES, standing_shortfalls
+from modeling.api.jobs import Job, Work, went_wrong
+from modeling.api.workspaces import Workspace
 
 
 def show(view: View, state: LoadState) -> None:
-    from modeling.sources.nba import availability
+    from modeling.api import downloads
 
     held = cached(Workspace.league, view.target, view.target.stamp())
     left, right = st.columns([1, 4])
     with left:
-        league = choose(state.league, "League", list(availability.FIRST_YEARS), held, LEAGUES.__getitem__)
-    seasons = availability.available_seasons(league)
-    latest = view.seasons.season.iloc[-1] if held == league else ""
-    usual = [season for season in seasons if season > latest][-USUAL_SEASONS:] or seasons[-1:]
+        league = choose(state.league, "League", downloads.FETCHABLE_LEAGUES, held, LEAGUES.__getitem__)
+    seasons = downloads.available_seasons(league)
+    latest = view.seasons.season.iloc[-1] if held == league else None
+    usual = downloads.seasons_to_suggest(league, latest)
     with right:
         chosen = choose_many(state.seasons_to_load, "Seasons to load", seasons[::-1], usual[::-1])
     elsewhere = held not in (None, league)
@@ -36,14 +34,14 @@ def show(view: View, state: LoadState) -> None:
     place = f"They go into a workspace of their own, called {league}. " if elsewhere else ""
     row.caption(
         "Downloads the play-by-play, imports it and trains the first models. Loading again takes only what is new. "
-        f"{place}{availability.TERMS}"
+        f"{place}{downloads.TERMS}"
     )
     if pressed:
         with errors_shown():
             target = actions.open_workspace(Workspace(), league) if elsewhere else view.target
             if target.league() not in (None, league):
                 target = actions.open_workspace(Workspace(), f"{league}-seasons")
-            actions.submit(Queue(target), Work(fetch=sorted(chosen), league=league))
+            actions.submit(target, Work(fetch=sorted(chosen), league=league))
             if elsewhere:
                 switch_workspace(target.path.stem)
             state.follow_latest_runs()
@@ -61,23 +59,12 @@ def leave_the_demo() -> None:
 def report(view: View) -> None:
     """For Home: a load that is under way or went wrong, and the seasons that did not arrive."""
     loads = [job for _, job in view.jobs if _is_load(job)]
-    went_wrong = bool(loads) and loads[0].state in ("failed", "interrupted")
-    jobs.show(view, _is_load, most=1 if went_wrong else 0)
-    if sentences := _standing_shortfalls(loads, set(view.seasons.season[view.seasons.with_lineups > 0])):
-        st.warning(plain("\n".join(sentences)))
+    latest_went_wrong = bool(loads) and went_wrong(loads[0])
+    jobs.show(view, _is_load, most=1 if latest_went_wrong else 0)
+    if shortfalls := standing_shortfalls(loads, view.seasons):
+        st.warning(plain("\n".join(shortfall.sentence for shortfall in shortfalls)))
         if access.is_editor():
             link("Data", "Load it again later, or import its files")
-
-
-def _standing_shortfalls(loads: list[Job], loaded: set[str]) -> list[str]:
-    """For each season, what its latest finished load says, unless a missing one has since arrived another way."""
-    latest = {season: job for job in reversed(loads) if job.state == "finished" for season in job.work.fetch}
-    return [
-        shortfall.sentence
-        for season, job in sorted(latest.items())
-        for shortfall in job.shortfalls
-        if shortfall.season == season and (shortfall.has_games or season not in loaded)
-    ]
 
 
 def _is_load(job: Job) -> bool:

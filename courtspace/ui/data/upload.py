@@ -10,14 +10,14 @@ import streamlit as st
 from courtspace.ui import actions, jobs, widgets
 from courtspace.ui.view import View
 from courtspace.ui.widgets import errors_shown, plain
+from modeling.api import data
+from modeling.api.data import LEAGUES, ImportReport
+from modeling.api.jobs import Work
+from modeling.api.workspaces import Workspace
 from modeling.errors import CourtspaceError
-from modeling.runs.queue import Queue, Work
-from modeling.schema.tables import LEAGUES
-from modeling.sources import limits
-from modeling.store.imports import ImportReport
 
 if TYPE_CHECKING:
-    from modeling.sources.uploads.survey import FoundTable
+    from modeling.api.uploads import FoundTable
 
 MOST_NOTES = 30
 
@@ -32,14 +32,14 @@ class Staged:
     choices: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
-def _stage(queue: Queue, files: list[Any]) -> Staged:
-    from modeling.sources.uploads.survey import find_tables
+def _stage(workspace: Workspace, files: list[Any]) -> Staged:
+    from modeling.api.uploads import uploaded_tables
 
-    source = queue.workspace.path, [file.file_id for file in files]
+    source = workspace.path, [file.file_id for file in files]
     if "staged" not in st.session_state or st.session_state.staged.source != source:
         with st.spinner("Opening the files"):
-            folder = actions.stage_upload(queue, [(file.name, file.getvalue()) for file in files])
-            st.session_state.staged = Staged(source, folder, find_tables(queue.uploaded(folder)))
+            folder = actions.stage_upload(workspace, [(file.name, file.getvalue()) for file in files])
+            st.session_state.staged = Staged(source, folder, uploaded_tables(workspace, folder))
         st.session_state.pop("rehearsed", None)
     return st.session_state.staged
 
@@ -51,13 +51,13 @@ def _said_league(held: str | None) -> str | None:
     return "other" if st.checkbox("These are not NBA or WNBA teams, whatever their names") else None
 
 
-def _rehearse(queue: Queue, work: Work) -> ImportReport | CourtspaceError:
+def _rehearse(workspace: Workspace, work: Work) -> ImportReport | CourtspaceError:
     """Kept while the files and choices stay the same."""
     if st.session_state.get("rehearsed", (None,))[0] != work:
         outcome: ImportReport | CourtspaceError
         with st.spinner("Reading the files"):
             try:
-                outcome = actions.rehearse(queue, work)
+                outcome = actions.rehearse(workspace, work)
             except CourtspaceError as error:
                 outcome = error
         st.session_state.rehearsed = work, outcome
@@ -67,9 +67,10 @@ def _rehearse(queue: Queue, work: Work) -> ImportReport | CourtspaceError:
 def _preview(report: ImportReport) -> None:
     from courtspace.ui.data.column_form import short_label
 
-    league = (
-        "a league other than the NBA and WNBA" if report.league == "other" else f"the {LEAGUES[str(report.league)]}"
-    )
+    if report.league == "other":
+        league = "a league other than the NBA and WNBA"
+    else:
+        league = f"the {LEAGUES[str(report.league)]}"
     st.markdown(f"**Nothing is stored yet.** These are games of {league}.")
     if report.notes:
         st.warning("\n\n".join(map(plain, report.notes[:MOST_NOTES])))
@@ -110,23 +111,24 @@ def _preview(report: ImportReport) -> None:
 def _import(view: View, files: list[Any]) -> None:
     # The readers are slow to load, so the page waits with them until there is a file.
     from courtspace.ui.data import column_form
-    from modeling.sources.uploads.files import UnmappedFile
+    from modeling.api.uploads import UnmappedFile
 
-    queue = Queue(view.target)
-    staged = _stage(queue, files)
-    league = _said_league(view.target.league())
+    workspace = view.target
+    staged = _stage(workspace, files)
+    league = _said_league(workspace.league())
     column_form.show(staged.tables, staged.choices, staged.folder)
     columns = {key: dict(chosen) for key, chosen in staged.choices.items() if chosen}
     work = Work(upload=staged.folder, league=league, columns=columns)
-    outcome = _rehearse(queue, work)
+    outcome = _rehearse(workspace, work)
     if isinstance(outcome, CourtspaceError):
-        (st.info if isinstance(outcome, UnmappedFile) else st.error)(plain(str(outcome)))
+        say = st.info if isinstance(outcome, UnmappedFile) else st.error
+        say(plain(str(outcome)))
         return
     _preview(outcome)
     if not outcome.changes:
         st.info("All of this is already in the workspace.")
     elif st.button("Import", type="primary", icon=":material/upload:"):
-        actions.submit(queue, work)
+        actions.submit(workspace, work)
         st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # empties the box
         del st.session_state.rehearsed
         st.rerun()
@@ -137,9 +139,9 @@ def show(view: View) -> None:
         "Play-by-play, game logs, results, possessions, lines or your own forecasts",
         accept_multiple_files=True,
         key=f"upload {st.session_state.get('uploads', 0)}",
-        max_upload_size=limits.UPLOAD_MEGABYTES,
+        max_upload_size=data.UPLOAD_MEGABYTES,
         help=f"CSV (also gzipped), Parquet, xlsx, JSON, tar or zip. Unpacked, a file can have "
-        f"{limits.FILE_BYTES >> 20:,} MB and {limits.BULK_ROWS:,} plays or {limits.TABLE_ROWS:,} games.",
+        f"{data.FILE_BYTES >> 20:,} MB and {data.BULK_ROWS:,} plays or {data.TABLE_ROWS:,} games.",
     )
     with st.container(), errors_shown():
         if files:

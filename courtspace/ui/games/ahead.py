@@ -11,11 +11,9 @@ from courtspace.ui.games import FORECAST
 from courtspace.ui.page_states import GamesState, SideChoices
 from courtspace.ui.view import View
 from courtspace.ui.widgets import long_date, plain, searchable
-from modeling.analysis.markets import fair_odds
-from modeling.api import games
-from modeling.models.games.forecast.matchup import Forecaster, Matchup, Side
-from modeling.store import league
-from modeling.store.runs import Run
+from modeling.api import data, games
+from modeling.api.games import Forecaster, Matchup, Side, fair_odds
+from modeling.api.runs import Run
 
 REST = {0: "Back to back", 1: "One day off", 2: "Two days off", 3: "Three days off"}
 SITES = {"home": "Home court", "neutral": "Neutral"}
@@ -32,7 +30,7 @@ def choose_side(
         team = choose(choices.team, label, teams.index.tolist(), default, teams.get)
     with right:
         rest = choose(choices.rest, "Rest", list(REST), 1, REST.__getitem__)
-    roster, name = model.roster(team).index.tolist(), view.read(league.players).map(searchable).get
+    roster, name = model.roster(team).index.tolist(), view.read(data.player_names).map(searchable).get
     out = choose_many(choices.out, "Out", roster, name=name)
     available = [player for player in roster if player not in out]
     starters = choose_many(choices.starters, "Starters, if known", available, name=name, most=5)
@@ -63,7 +61,7 @@ def outlook(view: View, game: Matchup, names: list[str], through: str) -> None:
     for column, name, minutes, key in zip(sides, names, game.minutes, ("home", "away")):
         with column:
             st.markdown(f"**{plain(name)}**")
-            widgets.table(minutes.join(view.read(league.players)), columns, f"{key}-minutes")
+            widgets.table(minutes.join(view.read(data.player_names)), columns, f"{key}-minutes")
     st.caption(
         f"These ratings are the forecast's own, from every game through {long_date(through)}. "
         "Those on Home and Players stop where the regular season does."
@@ -71,7 +69,7 @@ def outlook(view: View, game: Matchup, names: list[str], through: str) -> None:
 
 
 def matchup(view: View, state: GamesState, run: Run, teams: pd.Series, neutral: bool, fit: bool) -> None:
-    model, best = view.ask(games.forecaster, run), view.read(league.standings, run.season).name
+    model, best = view.ask(games.forecaster, run), view.read(data.standings, run.season).name
     teams = teams[teams.index.isin(model.rotations.team_id)]
     defaults = [*teams.index[teams.isin(best.head(2))], *teams.index]
     sides = []
@@ -80,7 +78,7 @@ def matchup(view: View, state: GamesState, run: Run, teams: pd.Series, neutral: 
         with column:
             sides.append(choose_side(view, model, choices, label, teams, default))
     game = model.forecast(sides[0], sides[1], neutral, fit)
-    outlook(view, game, [teams[side.team_id] for side in sides], run.summary["through"])
+    outlook(view, game, [teams[side.team_id] for side in sides], games.forecast_through(run))
 
 
 def upcoming(view: View, run: Run, teams: pd.Series) -> None:
@@ -96,7 +94,7 @@ def upcoming(view: View, run: Run, teams: pd.Series) -> None:
     )
     widgets.table(rows, FORECAST | {"site": "Site"}, "upcoming-games")
     st.caption(
-        f"From games through {long_date(run.summary['through'])}, with each team's recent rotation and "
+        f"From games through {long_date(games.forecast_through(run))}, with each team's recent rotation and "
         "its rest. Injuries and roster moves since then are not known to it; mark players out above."
     )
 

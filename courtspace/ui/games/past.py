@@ -9,21 +9,20 @@ from courtspace.ui.charts import estimates
 from courtspace.ui.games import FORECAST
 from courtspace.ui.view import View
 from courtspace.ui.widgets import plain
-from modeling.analysis.markets import FEWEST_BETS, SPREAD_PRICE
 from modeling.api import games
-from modeling.store.runs import Run
+from modeling.api.games import FEWEST_BETS, SPREAD_PRICE
+from modeling.api.runs import Run
 
 
-def results(view: View, run: Run, team: int | None, say: Callable[[str], None]) -> None:
+def forecasts(view: View, run: Run, team: int | None, say: Callable[[str], None]) -> None:
     """The season's games, or one `team`'s."""
     rows, teams = view.read(games.past_games, (run,), team), view.team_names(run.season)
     if rows.empty:
         st.info("This model has forecast none of that team's games.")
         return
-    right = ((rows.probability > 0.5) == rows.home_won).mean()
-    text = f"The favourite won {right:.0%} of these {len(rows):,} games."
-    if len(lined := rows.dropna(subset="line")):
-        ours, theirs = ((lined.margin - lined[name]).abs().mean() for name in ("expected_margin", "line"))
+    text = f"The favourite won {games.favorites_record(rows):.0%} of these {len(rows):,} games."
+    if errors := games.margin_errors(rows):
+        ours, theirs = errors
         text += (
             f" On those with a line, the forecast missed the margin by {ours:.1f} points on average and the "
             f"line by {theirs:.1f}."
@@ -41,7 +40,7 @@ def results(view: View, run: Run, team: int | None, say: Callable[[str], None]) 
 
 
 def betting(view: View, run: Run, team: int | None) -> None:
-    """On the same games as `results`."""
+    """On the same games as `forecasts`."""
     st.subheader("Would disagreeing with the line have paid?", anchor=False)
     which = run.season if team is None else f"the {plain(view.team_names(run.season).name[team])} in {run.season}"
     record = view.read(games.against_the_line, (run,), team)
@@ -49,17 +48,12 @@ def betting(view: View, run: Run, team: int | None) -> None:
         st.info(f"Fewer than {FEWEST_BETS} games of {which} have a line to bet against. The Data page imports lines.")
         return
     first = record.iloc[0]
-    verdict = "Yes" if first.low > 0 else "No" if first.high < 0 else "There is no sign of it"
+    verdict = _verdict(first.low, first.high)
     st.write(
         f"**{verdict}.** Betting the forecast's side of the {first.kind} in {first.bets:,} games of {which} "
         f"returned {first.value:+.1f}% (95% interval {first.low:+.1f}% to {first.high:+.1f}%)."
     )
-    rules = [
-        f"Spread, {f'off by over {gap:g}' if gap else 'every game'}"
-        if kind == "spread"
-        else f"Moneyline, edge over {gap:.0%}"
-        for kind, gap in zip(record.kind, record.gap)
-    ]
+    rules = [_rule(kind, gap) for kind, gap in zip(record.kind, record.gap)]
     widgets.chart(estimates.dots(record.assign(label=rules), "Return on stakes (%), with its 95% interval", "+.1f"))
     columns: dict[str, widgets.Column] = {"label": "Bet when", "bets": ("Bets", "%,d"), "won": ("Won", "%.1f%%")}
     columns |= {"value": ("Return", "%+.1f%%"), "low": ("95% low", "%+.1f%%"), "high": ("95% high", "%+.1f%%")}
@@ -69,3 +63,16 @@ def betting(view: View, run: Run, team: int | None) -> None:
         "tried is shown, and "
         "among this many one can look good by luck. A line may have been set before or after the starters were known."
     )
+
+
+def _verdict(low: float, high: float) -> str:
+    """From the interval of the return on stakes."""
+    if low > 0:
+        return "Yes"
+    return "No" if high < 0 else "There is no sign of it"
+
+
+def _rule(kind: str, gap: float) -> str:
+    if kind != "spread":
+        return f"Moneyline, edge over {gap:.0%}"
+    return f"Spread, off by over {gap:g}" if gap else "Spread, every game"

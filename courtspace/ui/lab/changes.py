@@ -7,8 +7,6 @@ from courtspace.ui import widgets
 from courtspace.ui.charts import estimates
 from courtspace.ui.controls import choose, choose_many
 from courtspace.ui.lab.scenario import INTERVAL, RATING, Scenario
-from modeling.analysis.what_ifs.counterfactual import possible_fives, rank_replacements, score_lineup
-from modeling.analysis.what_ifs.scorer import Scorer
 
 CHANGE: dict[str, widgets.Column] = {
     "net": ("Net change", RATING),
@@ -27,11 +25,8 @@ def swap(scenario: Scenario) -> None:
         others = [player for player in scenario.everyone if player not in five]
         joining = choose(scenario.state.player_in, "Put in", others, name=scenario.option)
     opponent = scenario.choose_opponent(last)
-
-    def scores(scorer: Scorer) -> pd.DataFrame:
-        return score_lineup(scorer, five, (leaving, joining), opponent)
-
-    before, after, change = (row for _, row in scores(scenario.scorer().first_seed()).iterrows())
+    scores = scenario.answers.score(five, (leaving, joining), opponent).set_index("scenario")
+    before, after, change = scores.loc["lineup"], scores.loc["swapped"], scores.loc["change"]
     text = (
         f"{scenario.name(joining)} for {scenario.name(leaving)} changes this five by {change.net:+.1f} points "
         "per 100 possessions"
@@ -47,19 +42,18 @@ def swap(scenario: Scenario) -> None:
         )
 
     with st.spinner("Loading the other models"):
-        changes = pd.concat(
-            {name: scores(scenario.view.scorer(run)) for name, run in scenario.runs.items()}, names=["model"]
-        )
-    changes = changes[changes.scenario == "change"].reset_index("model")
-    several = changes.model.duplicated(keep=False)
-    changes["label"] = changes.model.where(~several, changes.model + ", seed " + changes.seed.astype(str))
+        by_model = scenario.answers.score_under_every_model(five, (leaving, joining), opponent)
+    _changes_under_every_model(by_model[by_model.scenario == "change"])
+
+
+def _changes_under_every_model(changes: pd.DataFrame) -> None:
+    has_several_seeds = changes.model.duplicated(keep=False)
+    with_seed = changes.model + ", seed " + changes.seed.astype(str)
+    changes = changes.assign(label=with_seed.where(has_several_seeds, changes.model))
     if len(changes) > 1:
-        up = (changes.net > 0).sum()
-        verdict = (
-            "agree on the direction"
-            if up in (0, len(changes))
-            else f"disagree: {up} say better, {len(changes) - up} worse"
-        )
+        better = (changes.net > 0).sum()
+        worse = len(changes) - better
+        verdict = f"disagree: {better} say better, {worse} worse" if better and worse else "agree on the direction"
         st.write(f"The {len(changes)} trained models and seeds {verdict}.")
     widgets.chart(estimates.dots(changes.assign(value=changes.net), AXIS, "+.1f"))
     widgets.table(changes, {"label": "Model", **CHANGE}, "swap")
@@ -71,7 +65,7 @@ def swap(scenario: Scenario) -> None:
 
 
 def replacements(scenario: Scenario) -> None:
-    five, columns, lab = scenario.choose_five(), st.columns(3), scenario.lab
+    five, columns = scenario.choose_five(), st.columns(3)
     with columns[0]:
         leaving = choose(scenario.state.player_out, "Who is out", five, five[0], scenario.option)
     with columns[1]:
@@ -80,8 +74,8 @@ def replacements(scenario: Scenario) -> None:
         )
     with columns[2]:
         floor = scenario.choose_floor()
-    pool = lab.available(scenario.team if source == "roster" else None, floor)
-    rows = scenario.describe(rank_replacements(scenario.scorer(), five, leaving, pool))
+    team = scenario.team if source == "roster" else None
+    rows = scenario.describe(scenario.answers.replacements(five, leaving, team, floor))
     if rows.empty:
         st.info("Nobody else has that many minutes. Lower the floor.")
         return
@@ -114,21 +108,17 @@ def best_fives(scenario: Scenario) -> None:
     with columns[3]:
         kind = choose(scenario.state.kind_of_five, "Fives", ["playable", "any"], name=str.capitalize, look="buttons")
     opponent = scenario.choose_opponent()
-    fives = possible_fives(lab.roster(scenario.team, floor), locked_in, [*locked_out, *opponent])
-    rows = lab.best_fives(scenario.scorer(), fives, opponent, kind == "any")
-    best = rows.iloc[0]
-    ranked = f"{len(fives):,} fives" if kind == "any" else f"{lab.roles.playable(fives).sum():,} playable fives"
+    # Those who left start out in the list of the locked out, where the analyst can see them and let them back in.
+    found = scenario.answers.best_fives(
+        scenario.team, locked_in, locked_out, floor, opponent, any_five=kind == "any", with_departed=True
+    )
+    rows, best = found.table, found.table.iloc[0]
+    ranked = f"{found.ranked:,} fives" if kind == "any" else f"{found.ranked:,} playable fives"
     text = f"The best of {ranked} is {scenario.names(best.players)}, at {best.net:+.1f} points per 100 possessions"
     widgets.finding(f"{text} (90% interval {best.low:+.1f} to {best.high:+.1f}).")
     scenario.warn_of_little_seen(best.players)
-    notes = zip(rows.playable, rows.unusual)
-    rows = rows.assign(
-        label=rows.players.map(scenario.names),
-        note=[
-            "Not playable" if not playable else "Unlike any five seen" if unusual else None
-            for playable, unusual in notes
-        ],
-    )
+    notes = [_note_on_five(playable, unusual) for playable, unusual in zip(rows.playable, rows.unusual)]
+    rows = rows.assign(label=rows.players.map(scenario.names), note=notes)
     surnames = rows.players.map(lambda five: ", ".join(scenario.name(player).split(" ", 1)[-1] for player in five))
     leaders = rows.assign(label=surnames, value=rows.net).head(8)
     widgets.wide_chart(estimates.dots(leaders, "Net rating per 100, with its 90% interval", "+.1f"), "fives")
@@ -142,3 +132,9 @@ def best_fives(scenario: Scenario) -> None:
         "handling and shooting lie within what 99% of the league's possessions had. The best of many is likelier to be "
         "overrated than underrated."
     )
+
+
+def _note_on_five(playable: bool, unusual: bool) -> str | None:
+    if not playable:
+        return "Not playable"
+    return "Unlike any five seen" if unusual else None

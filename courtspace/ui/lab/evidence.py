@@ -1,6 +1,5 @@
 """What happened on the floor: is a lineup's rating real, who matters to it, and can the model be trusted?"""
 
-import pandas as pd
 import streamlit as st
 
 from courtspace.ui import widgets
@@ -8,13 +7,7 @@ from courtspace.ui.charts import estimates
 from courtspace.ui.controls import choose_many, number
 from courtspace.ui.lab.scenario import INTERVAL, RATING, Scenario
 from courtspace.ui.widgets import plain
-from modeling import api
-from modeling.analysis.what_ifs import evidence
-from modeling.analysis.what_ifs.counterfactual import pair_interaction, shapley
-from modeling.analysis.what_ifs.scorer import Z_90
-from modeling.api.lineups import new_lineups, swap_coverage
-from modeling.evaluation.calibration import reliability
-from modeling.store.runs import table_names
+from modeling.api import lineups
 
 ESTIMATES = {"observed": "Observed", "expected": "What the model expects", "shrunk": "Best estimate"}
 FEWEST_NEW_FIVES = 20
@@ -23,9 +16,8 @@ NET_AXIS = "Net rating per 100 possessions, with its 90% interval"
 
 
 def is_it_real(scenario: Scenario) -> None:
-    five, scorer = scenario.choose_five(), scenario.scorer()
-    record = evidence.observed(scenario.lab.record(five)[evidence.ENDS]).dropna()
-    real = (round(float(record.net.iloc[0]), 1), round(record.possessions.iloc[0])) if len(record) else None
+    five = scenario.choose_five()
+    real = scenario.answers.own_record(five)
     usual_net, usual_possessions = real or EXAMPLE_RECORD
     left, right, _ = st.columns(3)
     with left:
@@ -38,7 +30,7 @@ def is_it_real(scenario: Scenario) -> None:
         st.caption("These five did not play together, so the figures above are only an example. Type in your own.")
     elif (net, possessions) != real:
         st.caption(f"These figures are not the five's own. It had {real[0]:+.1f} over {real[1]:,} possessions.")
-    table = evidence.judge(scorer, five, net, possessions, evidence.own_spread(scorer, scenario.lab.fives))
+    table = scenario.answers.is_it_real(five, (net, possessions))
     best = table.loc["shrunk"]
     text = (
         f"{net:+.1f} over {possessions:,.0f} possessions is best read as {best.net:+.1f} (90% interval "
@@ -62,9 +54,8 @@ def with_and_without(scenario: Scenario) -> None:
     if not players:
         st.info("Choose up to three players.")
         return
-    fives = scenario.lab.team_fives(scenario.team)
-    splits = evidence.with_and_without(scenario.scorer(), fives, players)
-    labels = [f"{scenario.names(on)}{' only' * (len(on) < len(players))}" if on else "None of them" for on in splits.on]
+    splits = scenario.answers.splits(scenario.team, players)
+    labels = [_who_is_on(scenario, on, players) for on in splits.on]
     rows = splits.assign(label=labels, value=splits.net)
     first, last = rows.iloc[0], rows.iloc[-1]
     without = f", and {last.net:+.1f} without" if not last.on else ""
@@ -76,40 +67,38 @@ def with_and_without(scenario: Scenario) -> None:
         rows, columns | {"expected": ("Model", RATING, "For the same fives, against average opponents")}, "splits"
     )
     if len(players) == 2:
-        _interaction(scenario, fives, players)
+        _interaction(scenario, players)
 
 
-def _interaction(scenario: Scenario, fives: pd.DataFrame, pair: list[int]) -> None:
+def _who_is_on(scenario: Scenario, on: tuple[int, ...], players: list[int]) -> str:
+    if not on:
+        return "None of them"
+    return scenario.names(on) if len(on) == len(players) else f"{scenario.names(on)} only"
+
+
+def _stability(seeds: int, lowest: float, highest: float) -> str:
+    if seeds == 1:
+        return "One seed"
+    return "Seeds agree" if lowest > 0 or highest < 0 else "Within seed noise"
+
+
+def _interaction(scenario: Scenario, pair: list[int]) -> None:
     st.subheader("Is the pair more than the sum of its parts?", anchor=False)
-    additive = next((name for name, run in scenario.runs.items() if "network" not in run.summary), scenario.model)
-    found = evidence.observed_interaction(evidence.with_and_without(scenario.scorer(additive), fives, pair))
+    found = scenario.answers.observed_interaction(scenario.team, pair)
     if found is None:
         st.info("They did not play both together and apart, so there is nothing to compare.")
         return
-    value, reach = found[0], Z_90 * found[1]
-    verdict = "more than noise explains" if abs(value) > reach else "no more than noise"
+    verdict = "more than noise explains" if found.is_clear else "no more than noise"
     st.write(
-        f"Beyond {plain(additive)}, they did {value:+.1f} together (90% interval {value - reach:+.1f} to "
-        f"{value + reach:+.1f}): {verdict}."
+        f"Beyond {plain(found.model)}, they did {found.value:+.1f} together (90% interval {found.low:+.1f} to "
+        f"{found.high:+.1f}): {verdict}."
     )
-    five = next(five.tolist() for five in fives.players if set(pair) <= set(five))
-    rows = []
-    for name, run in scenario.runs.items():
-        if run.summary.get("network", "additive") != "additive":
-            seeds = pair_interaction(scenario.scorer(name), five, pair)
-            steady = (
-                "One seed"
-                if len(seeds) == 1
-                else "Seeds agree"
-                if seeds.min() * seeds.max() > 0
-                else "Within seed noise"
-            )
-            rows.append((name, seeds.mean(), seeds.min(), seeds.max(), steady))
-    if rows:
-        table = pd.DataFrame(rows, columns=["model", "mean", "lowest", "highest", "steady"])
-        spread: dict[str, widgets.Column] = {"lowest": ("Lowest seed", "%+.2f"), "highest": ("Highest seed", "%+.2f")}
+    table = scenario.answers.fitted_interactions(scenario.team, pair)
+    if len(table):
+        table = table.assign(steady=list(map(_stability, table.seeds, table.lowest, table.highest)))
+        extremes: dict[str, widgets.Column] = {"lowest": ("Lowest seed", "%+.2f"), "highest": ("Highest seed", "%+.2f")}
         widgets.table(
-            table, {"model": "Network", "mean": ("Interaction", "%+.2f"), **spread, "steady": "Stability"}, "pair"
+            table, {"model": "Network", "mean": ("Interaction", "%+.2f"), **extremes, "steady": "Stability"}, "pair"
         )
         st.caption(
             "In their most-used five. This is how a network happened to fit, not chemistry, unless Model Comparison "
@@ -118,17 +107,15 @@ def _interaction(scenario: Scenario, fives: pd.DataFrame, pair: list[int]) -> No
 
 
 def contributions(scenario: Scenario) -> None:
-    five, opponent, scorer = scenario.choose_five(), scenario.choose_opponent(), scenario.scorer()
-    rows = scenario.describe(shapley(scorer, five, scenario.lab.background(scorer), opponent)).sort_values(
-        "net", ascending=False
-    )
+    five, opponent = scenario.choose_five(), scenario.choose_opponent()
+    rows = scenario.describe(scenario.answers.contributions(five, opponent)).sort_values("net", ascending=False)
     best = rows.iloc[0]
     widgets.finding(
         f"{best['name']} adds the most: {best.net:+.1f} of the {rows.net.sum():+.1f} by which this "
         "five differs from an average one."
     )
     scenario.warn_of_little_seen([*five, *opponent])
-    scored, allowed = scorer.rate(pd.DataFrame([five]).to_numpy(), opponent)[0, 0]
+    scored, allowed = scenario.answers.points(five, opponent)
     cards = {
         "With the ball, it scores": f"{scored:.1f}",
         "With the roles swapped, it allows": f"{allowed:.1f}",
@@ -151,14 +138,13 @@ def contributions(scenario: Scenario) -> None:
 
 
 def validation(scenario: Scenario) -> None:
-    view, run = scenario.view, scenario.runs[scenario.model]
-    runs = tuple(each for each in api.current_runs(view.runs) if api.recipe(each) == api.recipe(run))
-    runs = tuple(each for each in runs if "new_units" in view.ask(table_names, each.run_id))
+    view, run = scenario.view, scenario.run
+    runs = view.ask(lineups.runs_with_new_lineups, tuple(view.runs), run)
     if not runs:
         st.info("This check needs a holdout, and the season is too young to have one.")
         return
     view.hold(runs)
-    table, slope = view.ask(new_lineups, runs)
+    table, slope = view.ask(lineups.new_lineups, runs)
     if len(table) < FEWEST_NEW_FIVES:
         st.info(f"Only {len(table)} fives first played after training ended, which is too few for this check.")
         return
@@ -167,16 +153,16 @@ def validation(scenario: Scenario) -> None:
         f"For {len(table):,} fives that first played after training ended, a predicted point was worth "
         f"{slope.text('.2f')}."
     )
-    series = {"Observed, with its 95% interval": reliability(table.predicted, table.observed, weights=table.weight)}
+    series = {"Observed, with its 95% interval": lineups.observed_against_predicted(table)}
     chart = estimates.lines(series, "Predicted net rating (points per 100 possessions)", "Observed net rating", "+.0f")
     widgets.chart(estimates.diagonal(chart, next(iter(series.values())).x))
     st.caption(
-        f"Holdout games of {seasons}, under {plain(scenario.model)}, against the opponents that each five met. A "
-        "slope of 1 is "
-        "right; less means that the model overstates differences between lineups, and more that it understates them."
+        f"Holdout games of {seasons}, under {plain(scenario.answers.model)}, against the opponents that each five "
+        "met. A slope of 1 is right; less means that the model overstates differences between lineups, and more that "
+        "it understates them."
     )
     if view.simulated:
         st.write(
-            f"In this simulated league, {view.ask(swap_coverage, run):.0%} of the 90% intervals for "
+            f"In this simulated league, {view.ask(lineups.swap_coverage, run):.0%} of the 90% intervals for "
             "random swaps hold the truth."
         )

@@ -8,15 +8,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from courtspace.ui.controls import choose, choose_many, choose_minutes_floor
+from courtspace.ui.controls import choose, choose_many
 from courtspace.ui.page_states import LabState
 from courtspace.ui.view import View
 from courtspace.ui.widgets import Column, plain, searchable
-from modeling.analysis.what_ifs.counterfactual import check_five
-from modeling.analysis.what_ifs.scorer import LITTLE_SEEN, Centering, Scorer
+from modeling.api.lab import Centering, LabAnswers, Scorer, check_five
 from modeling.api.lineups import Lab
-from modeling.store.runs import Run
-from modeling.store.workspace import Workspace
+from modeling.api.players import MINUTES_FLOORS
+from modeling.api.runs import Run
+from modeling.api.workspaces import Workspace
 
 RATING = "%+.1f"
 INTERVAL: dict[str, Column] = {"low": ("90% low", RATING), "high": ("90% high", RATING)}
@@ -36,38 +36,38 @@ class Scenario:
     teams: pd.DataFrame
     team: int
 
-    @property
-    def model(self) -> str:
-        return next(iter(self.runs))
+    @cached_property
+    def answers(self) -> LabAnswers:
+        return LabAnswers(self.lab, self.runs, self._centered_scorer)
 
-    def scorer(self, model: str | None = None) -> Scorer:
-        run = self.runs[model or self.model]
+    @property
+    def run(self) -> Run:
+        return self.runs[self.answers.model]
+
+    def _centered_scorer(self, run: Run) -> Scorer:
+        """A run's fit never changes, but its centering follows the workspace, so the two are cached apart."""
         return replace(self.view.scorer(run), centering=self.view.read(_centering, run, self.view))
 
     @cached_property
     def everyone(self) -> list[int]:
         """The team's players, then the league's, then those of other seasons."""
-        return list(
-            dict.fromkeys(
-                [*self.lab.roster(self.team), *self.lab.players.index.tolist(), *self.lab.names.index.tolist()]
-            )
-        )
+        with_repeats = [*self.lab.roster(self.team), *self.lab.players.index.tolist(), *self.lab.names.index.tolist()]
+        return list(dict.fromkeys(with_repeats))
 
     def name(self, player: int) -> str:
         return self.lab.names[player]
 
     @cached_property
     def option(self) -> Callable[[int], str]:
-        return self.view.read(_options, self.runs[self.model].season, self.view).__getitem__
+        return self.view.read(_options, self.run.season, self.view).__getitem__
 
     def names(self, players: Sequence[int]) -> str:
         return ", ".join(map(self.name, players))
 
-    def usual_five(self, team: int) -> list[int]:
-        return sorted(self.lab.team_fives(team).players.iloc[0].tolist(), key=self.lab.players.index.get_loc)
-
     def choose_five(self) -> list[int]:
-        five = choose_many(self.state.five, "Lineup", self.everyone, self.usual_five(self.team), self.option, most=5)
+        five = choose_many(
+            self.state.five, "Lineup", self.everyone, self.lab.usual_five(self.team), self.option, most=5
+        )
         check_five(five)
         return five
 
@@ -79,31 +79,27 @@ class Scenario:
         if team == AVERAGE_OPPONENT:
             return []
         five = choose_many(
-            self.state.their_five, "Their five", self.everyone, self.usual_five(team), self.option, most=5
+            self.state.their_five, "Their five", self.everyone, self.lab.usual_five(team), self.option, most=5
         )
         check_five(five)
         return five
 
     def choose_floor(self) -> int:
-        return choose_minutes_floor(
-            self.state.minutes_floor, "Minutes played, at least", self.lab.players.minutes.max() / 10
-        )
+        return choose(self.state.minutes_floor, "Minutes played, at least", MINUTES_FLOORS, self.lab.usual_floor)
 
     def warn_of_little_seen(self, players: Sequence[int]) -> None:
-        for player, seen in self.lab.players.possessions.reindex(players, fill_value=0).items():
-            if seen < LITTLE_SEEN:
-                played = f"played only {seen:,.0f} possessions" if seen else "did not play"
-                st.warning(
-                    plain(
-                        f"{self.name(player)} {played} that season, so his rating is mostly a guess and "
-                        "its interval is wide."
-                    )
-                )
+        for player, seen in self.lab.little_seen(players).items():
+            played = f"played only {seen:,.0f} possessions" if seen else "did not play"
+            text = (
+                f"{self.name(player)} {played} that season, so his rating is mostly a guess and its interval is wide."
+            )
+            st.warning(plain(text))
 
     def describe(self, table: pd.DataFrame) -> pd.DataFrame:
         """Rows with a `player_id` gain his name, team, role and minutes, and a mark if he is little seen."""
         table = table.join(self.lab.players, on="player_id")
-        marks = pd.Series("Little seen", table.index).where(~(table.possessions >= LITTLE_SEEN))
+        little_seen = self.lab.little_seen(table.player_id.tolist()).index
+        marks = pd.Series("Little seen", table.index).where(table.player_id.isin(little_seen))
         return table.assign(
             name=table.player_id.map(self.lab.names), team=table.team_id.map(self.teams.abbreviation), mark=marks
         )

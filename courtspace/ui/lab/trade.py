@@ -8,7 +8,6 @@ import streamlit as st
 from courtspace.ui import widgets
 from courtspace.ui.controls import choose_many
 from courtspace.ui.lab.scenario import INTERVAL, RATING, Scenario
-from modeling.analysis.what_ifs.roster_moves import moved, outlook, scaled
 
 
 def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
@@ -60,17 +59,15 @@ def trade(scenario: Scenario) -> None:
     with right:
         outsiders = [player for player in scenario.everyone if player not in roster]
         joining = choose_many(scenario.state.joining, "Joining", outsiders, name=scenario.option)
-    before = scaled(lab.team_minutes(scenario.team), lab.league)
-    after = moved(before, leaving, lab.usual_minutes(joining))
-    table = pd.DataFrame({"name": lab.names[after.index], "before": before, "after": after}).fillna(0).round(1)
-    table = table.loc[table[["before", "after"]].max(axis=1).sort_values(ascending=False).index]
+    table = scenario.answers.trade_minutes(scenario.team, leaving, joining)
+    table.insert(0, "name", lab.names[table.index])
 
     summary, (editor, figures) = st.container(), st.columns([2, 3], gap="large")
     with editor:
         st.markdown("**Minutes a game**")
         edited = _edited_minutes(scenario, table)
         st.caption(f"These add up to {edited.sum():.0f}, and are scaled to {5 * lab.league.minutes:g}.")
-    rows = outlook(scenario.scorer(), table.before, edited, lab.league)
+    rows = scenario.answers.trade(table.assign(after=edited))
     change = rows.loc["change"]
     with summary:
         text = (

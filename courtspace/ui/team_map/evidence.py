@@ -4,7 +4,7 @@ import streamlit as st
 
 from courtspace.ui import widgets
 from courtspace.ui.team_map.selection import Selection
-from modeling.analysis.claims import structure_claims
+from modeling.api.teams import map_verdicts
 
 
 def show(chosen: Selection) -> None:
@@ -19,5 +19,4 @@ def show(chosen: Selection) -> None:
     st.write(text)
     games = chosen.trained_on or chosen.season
     st.write(f"A textbook case study claims this of team embeddings. On this map's vectors for the games of {games}:")
-    places = chosen.teams[["team_id", "conference", "division"]]
-    widgets.claims(structure_claims(space, places, chosen.season), "map-claims")
+    widgets.claims(map_verdicts(space, chosen.teams, chosen.season), "map-claims")

@@ -9,13 +9,18 @@ from courtspace.ui import widgets
 from courtspace.ui.charts import teams as charts
 from courtspace.ui.team_map.selection import Selection
 from courtspace.ui.view import View
-from modeling.api.teams import SeasonMovement, season_movement
-from modeling.features.team_rates import LABELS, in_sentence
-from modeling.models.styles.paths import FIRST_POINT
-from modeling.models.styles.regimes import FALSE_ALARMS
-from modeling.models.styles.roster_changes import NEAR_DAYS, SWING_GAMES
-from modeling.store import league
-from modeling.store.runs import Run
+from modeling.api.data import player_names
+from modeling.api.runs import Run
+from modeling.api.teams import (
+    FALSE_ALARM_RATE,
+    FIRST_POINT,
+    LABELS,
+    NEAR_DAYS,
+    SWING_GAMES,
+    SeasonMovement,
+    in_sentence,
+    season_movement,
+)
 
 MOST_NAMED = 3  # players, in a row of the league's table
 ROSTER: dict[str, widgets.Column] = {
@@ -82,14 +87,14 @@ def _path(chosen: Selection, movement: SeasonMovement) -> None:
         "court and the league's level. Two things use later games. The axes, with the weight that each statistic has "
         "in them, are the map's and come from all seasons. And regime changes are found by looking back on the whole "
         "season: each is a move larger than seed and sampling noise produce, and about "
-        f"{sum(FALSE_ALARMS.values()):.0%} of teams that did not change are flagged too."
+        f"{FALSE_ALARM_RATE:.0%} of teams that did not change are flagged too."
     )
 
 
 def _name_roster_changes(view: View, chosen: Selection, changes: pd.DataFrame) -> pd.DataFrame:
     abbreviations = view.team_names(chosen.season).abbreviation
     return changes.assign(
-        player=changes.player_id.map(view.read(league.players)),
+        player=changes.player_id.map(view.read(player_names)),
         other_team=changes.other_team_id.map(abbreviations),
     )
 

@@ -10,7 +10,7 @@ from courtspace.ui import widgets
 from courtspace.ui.charts import teams as charts
 from courtspace.ui.team_map.selection import Selection
 from courtspace.ui.view import View
-from modeling.features.team_rates import LABELS
+from modeling.api.teams import LABELS, other_places
 
 SHADES = {
     "team": "Team",
@@ -26,8 +26,7 @@ SHADES = {
 def show(view: View, chosen: Selection, method: str, shade: str, on_click: Callable[[int], None]) -> None:
     widgets.finding(_finding(chosen))
     space, teams = chosen.space, chosen.teams
-    versions = space.by_seed if space.resampled is None else space.resampled
-    cloud = versions[:, chosen.row] @ space.axes if method == "PCA" and len(versions) > 1 else np.empty((0, 2))
+    cloud = other_places(space, chosen.row) if method == "PCA" else np.empty((0, 2))
     figure = charts.team_map(
         teams.assign(hover=_hover_texts(teams)),
         space.positions(method)[teams.index],

@@ -4,22 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from courtspace.ui.view import View
-from modeling.analysis.maps import TeamMap
-from modeling.features.team_rates import TEAM_SEASON
-from modeling.store import league
-
-
-def name_teams(view: View, space: TeamMap) -> pd.DataFrame:
-    """The map's `teams` with their names, colors and divisions."""
-    known = view.read(league.teams).set_index(TEAM_SEASON)
-    latest = known.groupby("team_id").last()  # for a team that has not played in its vector's season
-    return space.teams.join(known, on=TEAM_SEASON).fillna(space.teams[["team_id"]].join(latest, on="team_id"))
-
-
-def strongest_team(teams: pd.DataFrame) -> int:
-    """The id of the one with the best net rating, among those that have played."""
-    return int(teams.sort_values("net", na_position="first").team_id.iloc[-1])
+from modeling.api.teams import TeamMap
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,9 @@ from courtspace.ui.page_states import TrainingState
 from courtspace.ui.training import settings
 from courtspace.ui.view import View
 from courtspace.ui.widgets import errors_shown
-from modeling import api
-from modeling.models.specs import PRESETS
-from modeling.runs.coverage import is_served
-from modeling.runs.estimates import estimate_seconds
-from modeling.runs.queue import Work
-from modeling.runs.registry import MODELS
-from modeling.runs.request import Request, plan
+from modeling.api.catalogue import default_models
+from modeling.api.jobs import Work
+from modeling.api.models import PRESETS, Request, estimate_seconds, plan, trainable_models
 
 SETTLED = "Quick uses settled settings and one seed. Full runs the whole search, with several seeds."
 
@@ -22,16 +18,18 @@ def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
 
 
+def _cost(requests: list[Request], seconds: float) -> str:
+    if not requests:
+        return ""
+    return f"About {duration(seconds)}." if seconds else "Already trained, so it returns at once."
+
+
 def show(view: View, state: TrainingState) -> None:
     columns, seasons = st.columns([5, 4, 2]), view.seasons.season.tolist()[::-1]
-    latest = next((season for season in seasons if any(run.season == season for run in view.runs)), seasons[0])
-    usual = [
-        name
-        for name in [*api.default_models("lineup"), *api.default_models("game")]
-        if is_served(MODELS[name], latest, view.seasons)
-    ]
+    latest = view.usual_season(seasons)
+    usual = [name for name in [*default_models("lineup"), *default_models("game")] if view.can_train(name, latest)]
     with columns[0]:
-        models = choose_many(state.models, "Models", list(MODELS), usual[:1])
+        models = choose_many(state.models, "Models", trainable_models(), usual[:1])
     with columns[1]:
         chosen = choose_many(state.seasons, "Seasons", seasons, [latest])
     with columns[2]:
@@ -44,7 +42,6 @@ def show(view: View, state: TrainingState) -> None:
         seconds = estimate_seconds(requests, view.runs, dict(zip(view.seasons.season, view.seasons.games)))
         row = st.container(horizontal=True, vertical_alignment="center")
         pressed = row.button("Train", type="primary", icon=":material/play_arrow:", disabled=not requests)
-        cost = f"About {duration(seconds)}." if seconds else "Already trained, so it returns at once." * bool(requests)
-        row.caption(f"{cost} {SETTLED}")
+        row.caption(f"{_cost(requests, seconds)} {SETTLED}")
         if pressed:
             view.submit(Work(requests=requests))

@@ -6,64 +6,72 @@ import streamlit as st
 from courtspace import access
 from courtspace.ui import actions, leaderboard, widgets
 from courtspace.ui.controls import choose
-from courtspace.ui.frame import link
+from courtspace.ui.frame import PAGES, link
 from courtspace.ui.page_states import TrainingState
 from courtspace.ui.view import View
 from courtspace.ui.widgets import errors_shown, plain
-from modeling import api
-from modeling.runs.catalogue import can_be_default
-from modeling.runs.queue import Job
-from modeling.runs.registry import MODELS
-from modeling.runs.request import is_current
-from modeling.store.runs import LONGEST_NAME, LONGEST_NOTE, Run
+from modeling.api import catalogue
+from modeling.api.comparison import COHORTS, compare
+from modeling.api.jobs import Job
+from modeling.api.models import MODELS
+from modeling.api.runs import LONGEST_NAME, LONGEST_NOTE, Run, is_current
 
-MOST_RESULTS = 4  # of one job
+MOST_VERDICTS = 4  # on the runs of one job
 
 
 def verdict(view: View, run: Run, key: str) -> None:
     """The run against the default, with a link to the whole comparison and the button that replaces it."""
-    family, name = MODELS[run.model].family, api.label(run)
+    family = MODELS[run.model].family
     if family == "study":
-        if title := MODELS[run.model].shown_on:
-            where = {"view": "interactions"} if title == "Model Comparison" else {}
-            link(title, f"See {run.model}", season=run.season, **where)
+        _link_to_study(run)
         return
-    default = api.default_run(view.runs, run.season, family)
-    row = st.container(horizontal=True, vertical_alignment="center")
-    with row, errors_shown():
+    default = catalogue.default_run(view.runs, run.season, family)
+    with st.container(horizontal=True, vertical_alignment="center"), errors_shown():
         if default is None or default == run:
-            st.write(plain(f"{name} is {'the default' if default else 'trained'} for {run.season}."))
-            link("Model Comparison", "Compare", season=run.season, family=family)
-            if (
-                run.promoted_at
-                and access.is_editor()
-                and st.button("Restore the earlier default", key=f"restore-{key}")
-            ):
-                actions.restore_default(view.workspace, run.season, family)
-                st.rerun()
-            return
-        board = view.read(api.compare, (run, default), api.COHORTS[family][0], api.label(default))
-        if len(board) and name in set(board.label):
-            st.write(plain(f"{run.season}: {leaderboard.sentence(board, family, name)}"))
-            pair = {
-                "this": api.recipe(run),
-                "that": api.recipe(default),
-                "runs": f"{run.run_id},{default.run_id}",
-            }
-            link("Model Comparison", "Compare with the default", season=run.season, family=family, view="pair", **pair)
+            _without_rival(view, run, family, is_default=default is not None, key=key)
         else:
-            st.write(plain(f"{name} shares no unseen games with the default, {api.label(default)}."))
-        if can_be_default(run) and access.is_editor() and st.button("Make it the default", key=f"promote-{key}"):
-            actions.promote(view.workspace, run)
-            st.rerun()
+            _against_default(view, run, family, default, key)
 
 
-def job_results(view: View, job: Job) -> None:
+def _link_to_study(run: Run) -> None:
+    title = MODELS[run.model].shown_on
+    if title and title in PAGES:
+        where = {"view": "interactions"} if title == "Model Comparison" else {}
+        link(title, f"See {run.model}", season=run.season, **where)
+
+
+def _without_rival(view: View, run: Run, family: str, is_default: bool, key: str) -> None:
+    st.write(plain(f"{catalogue.label(run)} is {'the default' if is_default else 'trained'} for {run.season}."))
+    link("Model Comparison", "Compare", season=run.season, family=family)
+    if run.promoted_at and access.is_editor() and st.button("Restore the earlier default", key=f"restore-{key}"):
+        actions.restore_default(view.workspace, run.season, family)
+        st.rerun()
+
+
+def _against_default(view: View, run: Run, family: str, default: Run, key: str) -> None:
+    name, default_name = catalogue.label(run), catalogue.label(default)
+    board = view.read(compare, (run, default), COHORTS[family][0], default_name)
+    if len(board) and name in set(board.label):
+        st.write(plain(f"{run.season}: {leaderboard.sentence(board, family, name)}"))
+        pair = {
+            "this": catalogue.recipe(run),
+            "that": catalogue.recipe(default),
+            "runs": f"{run.run_id},{default.run_id}",
+        }
+        link("Model Comparison", "Compare with the default", season=run.season, family=family, view="pair", **pair)
+    else:
+        st.write(plain(f"{name} shares no unseen games with the default, {default_name}."))
+    if catalogue.can_be_default(run) and access.is_editor() and st.button("Make it the default", key=f"promote-{key}"):
+        actions.promote(view.workspace, run)
+        st.rerun()
+
+
+def show_job_runs(view: View, job: Job) -> None:
     runs = [run for run in view.runs if run.run_id in job.run_ids and is_current(run)][::-1]
-    for run in runs[:MOST_RESULTS]:
+    for run in runs[:MOST_VERDICTS]:
         verdict(view, run, f"{job.job_id}-{run.run_id}")
-    if runs[MOST_RESULTS:]:
-        st.caption(f"Its other {len(runs) - MOST_RESULTS} runs are under Stored runs.")
+    if runs[MOST_VERDICTS:]:
+        st.caption(f"Its other {len(runs) - MOST_VERDICTS} runs are under Stored runs.")
 
 
 def _edit(view: View, run: Run) -> None:
@@ -83,14 +91,23 @@ def _edit(view: View, run: Run) -> None:
             st.rerun()
 
 
+def _standing(run: Run, defaults: set[Run | None]) -> str:
+    if run in defaults:
+        return "Default"
+    return "Current" if is_current(run) else "Stale"
+
+
 def show(view: View, state: TrainingState) -> None:
     runs = {run.run_id: run for run in view.runs if run.model in MODELS}
+    if not runs:
+        st.info("The stored runs are of models that are no longer installed.")
+        return
     seasons = {run.season for run in runs.values()}
-    defaults = {api.default_run(view.runs, season, family) for season in seasons for family in api.COHORTS}
+    defaults = {catalogue.default_run(view.runs, season, family) for season in seasons for family in COHORTS}
     rows = pd.DataFrame(
         vars(run)
-        | {"label": api.label(run), "note": run.note or None, "finished": f"{run.finished_at:%Y-%m-%d %H:%M}"}
-        | {"state": "Default" if run in defaults else "Current" if is_current(run) else "Stale"}
+        | {"label": catalogue.label(run), "note": run.note or None, "finished": f"{run.finished_at:%Y-%m-%d %H:%M}"}
+        | {"state": _standing(run, defaults)}
         for run in runs.values()
     )
     columns: dict[str, widgets.Column] = {"label": "Run", "season": "Season"}

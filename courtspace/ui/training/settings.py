@@ -11,8 +11,8 @@ from courtspace.ui.controls import bind
 from courtspace.ui.page_states import TrainingState
 from courtspace.ui.state import Choice
 from courtspace.ui.widgets import plain
-from modeling.runs.registry import MODELS
-from modeling.schema.settings import setting_text
+from modeling.api.catalogue import setting_text
+from modeling.api.models import MODELS
 
 Schema = Mapping[str, Any]  # of one setting, in JSON Schema
 BOUNDS = {"exclusiveMinimum": "above", "minimum": "at least", "exclusiveMaximum": "below", "maximum": "at most"}

@@ -12,16 +12,24 @@ import streamlit as st
 from courtspace.ui import widgets
 from courtspace.ui.charts import BLUE, GREY, ORANGE, estimates
 from courtspace.ui.view import View
-from modeling import api
-from modeling.analysis.transfer.curves import Stretch, Transfer
-from modeling.store.runs import Run
+from modeling.api.runs import Run
+from modeling.api.transfer import (
+    FROM_LAST_SEASON,
+    FROM_ZERO,
+    Stretch,
+    Transfer,
+    player_transfer,
+    shrinking_factor,
+    team_transfer,
+    transfer_verdicts,
+)
 
 ARMS = {
     "random": "Cold start (random)",
     "warm": "Warm start",
     "shrunk": "Warm start, shrunk",
-    "ridge": "From zero (ridge)",
-    "prior-ridge": "From last season (prior-ridge)",
+    FROM_ZERO: f"From zero ({FROM_ZERO})",
+    FROM_LAST_SEASON: f"From last season ({FROM_LAST_SEASON})",
 }
 COLORS = [GREY, ORANGE, BLUE]  # by arm, the cold start first
 EFFECT_WORDS = {
@@ -46,7 +54,7 @@ PLAYERS = Subject("ratings", "Squared margin error", "squared margin error", 1, 
 
 
 def show_teams(view: View, runs: tuple[Run, ...]) -> None:
-    transfer = view.ask(api.team_transfer, runs)
+    transfer = view.ask(team_transfer, runs)
     widgets.finding(f"{_tell_opening(transfer, TEAMS)} {_tell_last_gain(transfer)}")
     _charts_and_table(transfer, TEAMS)
     st.caption(
@@ -57,12 +65,12 @@ def show_teams(view: View, runs: tuple[Run, ...]) -> None:
         f"chance. Shrinking factor, chosen on earlier seasons: {', '.join(map(_tell_factor, runs))}."
     )
     st.write("A textbook case study claims this of a warm start. On these games:")
-    widgets.claims(view.ask(api.transfer_verdicts, runs), "transfer-claims")
+    widgets.claims(view.ask(transfer_verdicts, runs), "transfer-claims")
 
 
 def show_players(view: View, runs: tuple[Run, ...]) -> None:
     st.subheader("The same for player ratings", anchor=False)
-    transfer = view.ask(api.player_transfer, runs)
+    transfer = view.ask(player_transfer, runs)
     if transfer is None:
         st.info("Player ratings need play-by-play for the season and the one before it. Import both to see this curve.")
         return
@@ -75,8 +83,9 @@ def show_players(view: View, runs: tuple[Run, ...]) -> None:
 
 
 def _tell_factor(run: Run) -> str:
-    factor = f"{run.summary['shrink']:.2f} for {run.season}"
-    return factor if run.summary["shrink_chosen"] else f"{factor} (a default)"
+    factor, was_chosen = shrinking_factor(run)
+    text = f"{factor:.2f} for {run.season}"
+    return text if was_chosen else f"{text} (a default)"
 
 
 def _tell_opening(transfer: Transfer, subject: Subject) -> str:

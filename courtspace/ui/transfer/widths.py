@@ -6,8 +6,9 @@ import streamlit as st
 from courtspace.ui import widgets
 from courtspace.ui.charts import estimates
 from courtspace.ui.view import View
-from modeling import api
-from modeling.runs.request import Request
+from modeling.api.catalogue import by_season
+from modeling.api.models import WIDTH_SWEEP, Request
+from modeling.api.transfer import width_sweep
 
 COLUMNS: dict[str, widgets.Column] = {
     "width": "Width",
@@ -21,13 +22,13 @@ COLUMNS: dict[str, widgets.Column] = {
 
 def show(view: View, seasons: list[str]) -> None:
     st.subheader("How wide should an embedding be?", anchor=False)
-    trained = api.by_season(view.runs, "width-sweep")
+    trained = by_season(view.runs, WIDTH_SWEEP.name)
     runs = tuple(trained[season] for season in seasons if season in trained)
     if not runs:
         why = f"The widths have not been compared for {seasons[-1]}."
-        view.offer(why, "Compare widths", [Request("width-sweep", seasons[-1])])
+        view.offer(why, "Compare widths", [Request(WIDTH_SWEEP.name, seasons[-1])])
         return
-    rows = view.ask(api.width_sweep, runs)
+    rows = view.ask(width_sweep, runs)
     narrowest, clear = rows.iloc[0], rows[rows.gain_low > 0]
     winner = "No width" if clear.empty else f"Width {clear.width[clear.brier.idxmin()]}"
     compared_in = ", ".join(run.season for run in runs)

@@ -90,6 +90,9 @@ class ProfileSetsModel(LinearRater[ProfileSettings]):
     def by_seed(self) -> Mapping[int, TrainedNetwork]:
         return self.seeds
 
+    def profiles(self) -> pd.DataFrame:
+        return self.player_profiles
+
     def save(self) -> Artifacts:
         networks = {f"season/{seed}": model.weights for seed, model in self.seeds.items()}
         return super().save() | Artifacts({"player_profiles": self.player_profiles}, networks)

@@ -112,6 +112,12 @@ class Dynamic(LinearRater[DynamicSettings]):
             raise CourtspaceError(f"This model's ratings begin on {paths.date.min():%Y-%m-%d}, which is after {as_of}.")
         return paths[paths.date == latest].drop(columns="date").reset_index(drop=True)
 
+    def ratings_over_time(self) -> pd.DataFrame:
+        return self.rating_paths
+
+    def profiles(self) -> pd.DataFrame:
+        return self.player_profiles
+
     def save(self) -> Artifacts:
         tables = {"player_profiles": self.player_profiles, "rating_paths": self.rating_paths}
         weights = {HISTORY: self.history.to_arrays()} if self.history else {}
