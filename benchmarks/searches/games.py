@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from modeling.api.comparison import outside_scores
-from modeling.evaluation.leaderboard import canonical
+from modeling.evaluation.leaderboard import first_seed_scores
 from modeling.models.games.forecast.model import Forecast
 from modeling.models.games.forecast.terms import SLOPE_STD, TERMS
 from modeling.models.ratings.dynamic.model import Dynamic
@@ -27,7 +27,7 @@ def search_by_refitting(
 
     def score(settings) -> pd.DataFrame:
         results = (kind(settings).backtest(tables, season) for season, tables in data.items())
-        return pd.concat(canonical(result.tables["game_scores"], "regular") for result in results)
+        return pd.concat(first_seed_scores(result.tables["game_scores"], "regular") for result in results)
 
     return Sweep(model, score, others, constants).run()
 
@@ -40,7 +40,7 @@ def search_forecast(workspace: Workspace, seasons: Sequence[str]) -> Iterator[Fi
 
     def score(settings) -> pd.DataFrame:
         result = Forecast(settings, bases).backtest(data, season)
-        return canonical(result.tables["game_scores"], "regular")
+        return first_seed_scores(result.tables["game_scores"], "regular")
 
     constants = {
         f"{FORECAST}.terms.TERMS": [vague(TERMS)],

@@ -14,9 +14,15 @@ from modeling.api.workspaces import season_span
 from modeling.errors import CourtspaceError
 from modeling.evaluation import diagnostics
 from modeling.evaluation.calibration import calibration_slope, reliability
-from modeling.evaluation.diagnostics import FEWEST_GAMES as FEWEST_IN_A_GROUP
 from modeling.evaluation.interactions import detectable_sizes, gains, power_curves
-from modeling.evaluation.leaderboard import FEWEST_GAMES, RANKED_BY, canonical, in_common, leaderboard, ranking_metric
+from modeling.evaluation.leaderboard import (
+    FEWEST_GAMES,
+    RANKED_BY,
+    first_seed_scores,
+    in_common,
+    leaderboard,
+    ranking_metric,
+)
 from modeling.models.games.networks.spec import EMBEDDING, ONE_HOT
 from modeling.runs.catalogue import by_season, current_runs, label, pooled, recipe
 from modeling.runs.registry import MODELS, in_order_of
@@ -27,7 +33,6 @@ from modeling.store.workspace import Workspace
 __all__ = [
     "COHORTS",
     "FEWEST_GAMES",
-    "FEWEST_IN_A_GROUP",
     "GROUPINGS",
     "RANKED_BY",
     "Claim",
@@ -55,7 +60,9 @@ def outside_scores(workspace: Workspace, seasons: Sequence[str], cohort: str) ->
     """Betting lines and imported forecasts, scored as if they were game models."""
     numbers = league.outside_forecasts(workspace, seasons)
     return {
-        OUTSIDE_LABELS.get(kind, kind): canonical(rows.assign(seed=0, probability=implied_probability(rows)), cohort)
+        OUTSIDE_LABELS.get(kind, kind): first_seed_scores(
+            rows.assign(seed=0, probability=implied_probability(rows)), cohort
+        )
         for kind, rows in numbers[numbers.game_type == cohort].groupby("kind")
     }
 
@@ -81,7 +88,7 @@ class _Entrants:
         runs, seasons = _poolable(chosen), sorted({run.season for run in chosen})
         tables = defaultdict(list)
         for run in runs:
-            tables[label(run)].append(canonical(load_table(workspace, run.run_id, "game_scores"), cohort))
+            tables[label(run)].append(first_seed_scores(load_table(workspace, run.run_id, "game_scores"), cohort))
         own = in_common({name: pd.concat(some) for name, some in tables.items() if len(some) == len(seasons)})
         if own and MODELS[runs[0].model].family == "game":
             return cls(runs, cohort, own, outside_scores(workspace, seasons, cohort))
@@ -192,12 +199,12 @@ class HeadToHead:
 
 def game_order(workspace: Workspace) -> pd.Series:
     """Every game's id, in the order of play."""
-    return league.results(workspace).game_id
+    return league.final_scores(workspace).game_id
 
 
 def game_groups(workspace: Workspace, grouping: str) -> pd.Series:
     """By game id, the groups of one of `GROUPINGS` that it belongs to."""
-    games = league.results(workspace).set_index("game_id")
+    games = league.final_scores(workspace).set_index("game_id")
     if grouping == "month":
         return games.game_date.dt.strftime("%B")
     if grouping == "team":

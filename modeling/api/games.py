@@ -68,7 +68,7 @@ def past_games(workspace: Workspace, chosen: Sequence[Run], team_id: int | None 
         .query("kind == 'spread'")
         .set_index("game_id")
     )
-    games = league.results(workspace)
+    games = league.final_scores(workspace)
     if team_id is not None:
         games = games[(games.home_team_id == team_id) | (games.away_team_id == team_id)]
     return games.merge(forecasts).join(spreads.away.rename("line"), on="game_id")
@@ -98,7 +98,7 @@ def upcoming_games(workspace: Workspace, run: Run, most: int = 120) -> pd.DataFr
     if (schedule := league.schedule(workspace)).empty:
         return schedule
     model = _load_forecast(workspace, run)
-    teams, played = set(model.forecaster.rotations.team_id), league.results(workspace)
+    teams, played = set(model.forecaster.rotations.team_id), league.final_scores(workspace)
     ahead = schedule[~schedule.played & (schedule.game_date >= played.game_date.max())]
     ahead = ahead[ahead.home_team_id.isin(teams) & ahead.away_team_id.isin(teams)].head(most)
     if ahead.empty:

@@ -53,7 +53,7 @@ class LabAnswers:
     runs
         By label, the runs that rate players. A question that uses one run uses the first.
     centered_scorer
-        Gives a run's scorer after `Lab.centred`. It is called often, so it should keep what it has loaded.
+        Gives a run's scorer after `Lab.centered`. It is called often, so it should keep what it has loaded.
     """
 
     lab: Lab
@@ -136,7 +136,7 @@ class LabAnswers:
             raise CourtspaceError("These five did not play together. Give an observed net rating and its possessions.")
         net, possessions = record
         scorer = self.scorer()
-        lineup_std = evidence.own_spread(scorer, self.lab.fives)
+        lineup_std = evidence.own_std(scorer, self.lab.fives)
         return evidence.judge(scorer, five, net, possessions, lineup_std)
 
     def splits(self, team_id: int, players: Sequence[int], model: str | None = None) -> pd.DataFrame:
@@ -180,14 +180,14 @@ class LabAnswers:
 
     def trade_minutes(self, team_id: int, leaving: Sequence[int], joining: Sequence[int]) -> pd.DataFrame:
         """By player, the most used first: minutes a game `before` and `after` a trade or an absence, to a tenth."""
-        before = roster_moves.scaled(self.lab.team_minutes(team_id), self.lab.league)
+        before = roster_moves.scaled(self.lab.team_minutes(team_id), self.lab.shape)
         after = roster_moves.moved(before, list(leaving), self.lab.usual_minutes(joining))
         minutes = pd.DataFrame({"before": before, "after": after}).fillna(0).round(1)
         return minutes.loc[minutes.max(axis=1).sort_values(ascending=False).index]
 
     def trade(self, minutes: pd.DataFrame) -> pd.DataFrame:
         """Net rating and wins before and after, and the change, from `trade_minutes` or an edited copy of it."""
-        return roster_moves.outlook(self.scorer(), minutes.before, minutes.after, self.lab.league)
+        return roster_moves.outlook(self.scorer(), minutes.before, minutes.after, self.lab.shape)
 
     def _floor(self, minutes: float | None) -> float:
         return self.lab.usual_floor if minutes is None else minutes

@@ -43,7 +43,7 @@ def require_lineup_runs(workspace: Workspace, season: str, model: str | None = N
 
 
 def load_scorer(workspace: Workspace, run: Run) -> Scorer:
-    """Its ratings are against five unknown players until `Lab.centred` shifts them."""
+    """Its ratings are against five unknown players until `Lab.centered` shifts them."""
     return Scorer.of(load_model(workspace, run))
 
 
@@ -54,7 +54,7 @@ class Lab:
     fives: pd.DataFrame  # most used first
     rosters: pd.DataFrame  # a row for each player and team, most minutes first
     names: pd.Series  # of everyone in the workspace
-    league: SeasonShape
+    shape: SeasonShape
 
     @classmethod
     def of(cls, workspace: Workspace, season: str) -> "Lab":
@@ -155,10 +155,10 @@ class Lab:
 
     def usual_minutes(self, players: Sequence[int]) -> pd.Series:
         """In the games that each played; a third of a game for someone who did not play."""
-        return (self.players.minutes / self.players.games).reindex(players).fillna(self.league.minutes / 3)
+        return (self.players.minutes / self.players.games).reindex(players).fillna(self.shape.minutes / 3)
 
-    def centred(self, scorer: Scorer) -> Scorer:
-        return scorer.centred(self.typical, 100 * self.fives.scored.sum() / self.fives.offense_possessions.sum())
+    def centered(self, scorer: Scorer) -> Scorer:
+        return scorer.centered(self.typical, 100 * self.fives.scored.sum() / self.fives.offense_possessions.sum())
 
     def best_fives(
         self, scorer: Scorer, fives: np.ndarray, opponent: Sequence[int] = (), any_five: bool = False, count: int = 15
@@ -240,7 +240,7 @@ def observed_against_predicted(fives: pd.DataFrame) -> pd.DataFrame:
 def swap_coverage(workspace: Workspace, run: Run) -> float:
     """In a simulated league: the share of random swaps whose 90% interval holds the true change."""
     lab, rng = Lab.of(workspace, run.season), np.random.default_rng(0)
-    scorer = lab.centred(load_scorer(workspace, run))
+    scorer = lab.centered(load_scorer(workspace, run))
     truth = league.true_players(workspace, run.season).set_index("player_id").sum(axis=1)
     held = []
     for five in lab.typical[:40].tolist():

@@ -104,7 +104,7 @@ def team_moves(workspace: Workspace, first_day: pd.Timestamp, last_day: pd.Times
 def rated_through(workspace: Workspace, run: Run) -> pd.Timestamp | None:
     """The date of the last game that a run's final ratings have seen. None if its games are no longer loaded."""
     scored = load_table(workspace, run.run_id, "game_scores").game_id
-    games = league.results(workspace)
+    games = league.final_scores(workspace)
     dates = games.game_date[games.game_id.isin(scored.unique()) & (games.game_type == "regular")]
     return dates.max() if len(dates) else None
 

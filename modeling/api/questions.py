@@ -166,7 +166,7 @@ class Lineups:
 
     def _centered_scorer(self, run: Run) -> Scorer:
         if run not in self._scorers:
-            self._scorers[run] = self.lab.centred(load_scorer(self.workspace, run))
+            self._scorers[run] = self.lab.centered(load_scorer(self.workspace, run))
         return self._scorers[run]
 
     def _ids(self, players: Players) -> list[int]:

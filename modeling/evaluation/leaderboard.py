@@ -94,7 +94,7 @@ def _with_game_losses(scores: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def canonical(scores: pd.DataFrame, cohort: str) -> pd.DataFrame:
+def first_seed_scores(scores: pd.DataFrame, cohort: str) -> pd.DataFrame:
     """What a leaderboard reads of `game_scores`: the first seed's rows of one cohort, with losses, by game id."""
     scores = with_losses(scores)
     first_seed = scores.seed.iloc[0]

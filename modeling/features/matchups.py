@@ -27,7 +27,7 @@ class Matchups:
     ----------
     players
         Player ids, shaped (rows, 10): five on offense, and then five on defense.
-    sign
+    home_sign
         Shaped (rows,): +1 if the offense is at home, -1 if it is away, and 0 at a neutral site.
     period, playoffs
         Shaped (rows,). None stands for the first period, and for the regular season. Most models ignore them.
@@ -36,7 +36,7 @@ class Matchups:
     """
 
     players: np.ndarray
-    sign: np.ndarray
+    home_sign: np.ndarray
     _: KW_ONLY
     period: np.ndarray | None = None
     playoffs: np.ndarray | None = None
@@ -45,10 +45,10 @@ class Matchups:
     @staticmethod
     def at_neutral_site(offense: np.ndarray, defense: np.ndarray) -> "Matchups":
         """Each five of `offense` against the one in the same row of `defense`. Both are shaped (rows, 5)."""
-        return Matchups(np.hstack([offense, defense]), sign=np.zeros(len(offense)))
+        return Matchups(np.hstack([offense, defense]), home_sign=np.zeros(len(offense)))
 
     def __len__(self) -> int:
-        return len(self.sign)
+        return len(self.home_sign)
 
     @property
     def offense(self) -> np.ndarray:
@@ -229,7 +229,7 @@ class Sample:
         mean_points = np.bincount(matchup, points)[played] / weight
         return Rows(
             players=self.matchups.players[played],
-            sign=self.matchups.sign[played],
+            home_sign=self.matchups.home_sign[played],
             matchup=played,
             weight=weight,
             target=mean_points,

@@ -121,7 +121,7 @@ def true_players(workspace: Workspace, season: str) -> "pd.DataFrame":
     return workspace.query("SELECT player_id, offense, defense FROM true_players WHERE season = $1", [season])
 
 
-def results(workspace: Workspace) -> "pd.DataFrame":
+def final_scores(workspace: Workspace) -> "pd.DataFrame":
     """List every game's final score in order of date, with the home side's `margin` and whether it won."""
     return workspace.query(
         "SELECT game_id, season, game_type, game_date, home_team_id, away_team_id, home_points, away_points, "

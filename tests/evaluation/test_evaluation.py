@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from modeling.errors import CourtspaceError
 from modeling.evaluation.bootstrap import mean_interval
-from modeling.evaluation.leaderboard import METRICS, canonical, gain, in_common, leaderboard
+from modeling.evaluation.leaderboard import METRICS, first_seed_scores, gain, in_common, leaderboard
 from modeling.evaluation.splits import split_season
 
 
@@ -41,7 +41,7 @@ def test_a_short_season_is_told_how_many_games_it_needs():
 
 def forecasts(chances, won):
     rows = pd.DataFrame({"probability": chances, "home_won": won, "seed": 0, "game_type": "regular"})
-    return canonical(rows.rename_axis("game_id").reset_index(), "regular")
+    return first_seed_scores(rows.rename_axis("game_id").reset_index(), "regular")
 
 
 def test_game_metrics_match_a_worked_example():

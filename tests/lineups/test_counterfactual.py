@@ -27,7 +27,7 @@ def lab(trained):
 
 @pytest.fixture(scope="module")
 def scorers(trained, runs, lab):
-    return {name: lab.centred(load_scorer(trained, run)) for name, run in runs.items()}
+    return {name: lab.centered(load_scorer(trained, run)) for name, run in runs.items()}
 
 
 @pytest.fixture(scope="module")
@@ -147,11 +147,11 @@ def test_an_absent_players_minutes_go_to_those_with_room_for_them():
 
 
 def test_a_trade_changes_a_team_by_minutes_times_ratings(scorers, ratings, lab, five, rivals):
-    before = roster_moves.scaled(lab.team_minutes(lab.fives.team_id[0]), lab.league)
+    before = roster_moves.scaled(lab.team_minutes(lab.fives.team_id[0]), lab.shape)
     after = roster_moves.moved(before, [five[0]], pd.Series({rivals[0]: before[five[0]]}))
-    table = roster_moves.outlook(scorers["dynamic"], before, after, lab.league)
+    table = roster_moves.outlook(scorers["dynamic"], before, after, lab.shape)
     gap = ratings["dynamic"][rivals[0]] - ratings["dynamic"][five[0]]
-    assert (lab.league.minutes, lab.league.games) == (40, 40)
+    assert (lab.shape.minutes, lab.shape.games) == (40, 40)
     assert table.net["change"] == pytest.approx(gap * before[five[0]] / 40)
     assert table.wins["change"] == pytest.approx(table.wins["after"] - table.wins["before"])
     assert table.wins_low["change"] < table.wins["change"] < table.wins_high["change"]

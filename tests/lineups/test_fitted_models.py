@@ -226,7 +226,7 @@ def test_an_analysts_model_answers_the_labs_questions(data):
 def test_a_model_with_missing_predictions_or_no_ratings_is_told_so(data, backtested):
     class Forgetful(PointsWhileOn):
         def predict_points(self, matchups):
-            return np.where(matchups.sign > 0, self.mean, np.nan)
+            return np.where(matchups.home_sign > 0, self.mean, np.nan)
 
     with pytest.raises(CourtspaceError, match="one finite number for each matchup"):
         Forgetful(Settings()).backtest(data, SEASON)

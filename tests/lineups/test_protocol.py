@@ -41,12 +41,12 @@ def test_collapsed_rows_keep_the_error_of_the_single_lineup_possessions(data, sa
         return offense.sum(axis=1) % 3 - defense.sum(axis=1) % 2 + sign
 
     plain = guess(raw[OFFENSE], raw[DEFENSE], raw.home_offense) - raw.offense_points
-    assert rows.mse(guess(rows.players[:, :5], rows.players[:, 5:], rows.sign)) == pytest.approx((plain**2).mean())
+    assert rows.mse(guess(rows.players[:, :5], rows.players[:, 5:], rows.home_sign)) == pytest.approx((plain**2).mean())
 
 
 def test_the_home_term_is_zero_at_a_neutral_site(data):
     neutral = Sample.of_season(data.replacing(lineup_games=data.games.assign(neutral=True)), SEASON)
-    assert not neutral.matchups.sign.any()
+    assert not neutral.matchups.home_sign.any()
 
 
 def test_ridge_matches_scikit_learn_on_one_row_for_each_possession(data, sample, splits):

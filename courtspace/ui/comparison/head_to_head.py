@@ -96,6 +96,6 @@ def _errors_by_group(view: View, state: ComparisonState, pair: HeadToHead, first
         columns |= {"value": ("Gain", f"%{spec}"), "low": ("95% low", f"%{spec}"), "high": ("95% high", f"%{spec}")}
         widgets.table(rows, columns, "errors")
     st.caption(
-        f"Groups of fewer than {comparison.FEWEST_IN_A_GROUP} games are left out. Among many groups, about "
+        f"Groups of fewer than {comparison.FEWEST_GAMES} games are left out. Among many groups, about "
         "one in twenty stands out by luck."
     )

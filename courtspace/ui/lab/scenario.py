@@ -24,7 +24,7 @@ AVERAGE_OPPONENT = 0  # in a link, in place of a team's id
 
 
 def _centering(workspace: Workspace, run: Run, view: View) -> Centering:
-    return view.lab(run.season).centred(view.scorer(run)).centering
+    return view.lab(run.season).centered(view.scorer(run)).centering
 
 
 @dataclass(frozen=True)

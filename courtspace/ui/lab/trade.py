@@ -12,7 +12,7 @@ from courtspace.ui.lab.scenario import INTERVAL, RATING, Scenario
 
 def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
     """The `after` column with the analyst's edits, which are part of the page's state."""
-    state, longest = scenario.state, scenario.lab.league.minutes
+    state, longest = scenario.state, scenario.lab.shape.minutes
     edits = {
         player: minutes
         for player, minutes in (state.edited_minutes.chosen or {}).items()
@@ -66,7 +66,7 @@ def trade(scenario: Scenario) -> None:
     with editor:
         st.markdown("**Minutes a game**")
         edited = _edited_minutes(scenario, table)
-        st.caption(f"These add up to {edited.sum():.0f}, and are scaled to {5 * lab.league.minutes:g}.")
+        st.caption(f"These add up to {edited.sum():.0f}, and are scaled to {5 * lab.shape.minutes:g}.")
     rows = scenario.answers.trade(table.assign(after=edited))
     change = rows.loc["change"]
     with summary:
@@ -75,7 +75,7 @@ def trade(scenario: Scenario) -> None:
             f"possessions, or {change.wins:+.1f} wins"
         )
         widgets.finding(
-            f"{text} in {lab.league.games} games (90% interval {change.wins_low:+.1f} to {change.wins_high:+.1f})."
+            f"{text} in {lab.shape.games} games (90% interval {change.wins_low:+.1f} to {change.wins_high:+.1f})."
         )
         scenario.warn_of_little_seen(joining)
     with figures:

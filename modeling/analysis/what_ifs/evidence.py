@@ -42,7 +42,7 @@ def observed(totals: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def own_spread(scorer: Scorer, fives: pd.DataFrame) -> float:
+def own_std(scorer: Scorer, fives: pd.DataFrame) -> float:
     """The standard deviation of fives' true ratings around the model's.
 
     It is the part of the model's misses, on the most used fives, that the noise in their records cannot explain.
@@ -64,7 +64,7 @@ def judge(scorer: Scorer, five: Sequence[int], net: float, possessions: float, o
     net, possessions
         The observed net rating, and the possessions at each end that it comes from.
     own_std
-        From `own_spread`.
+        From `own_std`.
 
     Returns
     -------

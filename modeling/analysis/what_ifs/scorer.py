@@ -68,7 +68,7 @@ class Scorer:
 
     @classmethod
     def of(cls, model: object) -> "Scorer":
-        """Until it is `centred`, its average opponent is five unknown players."""
+        """Until it is `centered`, its average opponent is five unknown players."""
         if not (isinstance(model, PlayerRater) and isinstance(model, LineupModel)):
             raise CourtspaceError("This model does not rate players, so it cannot score a lineup.")
         models: dict[int | None, LineupModel] = {None: model}
@@ -80,7 +80,7 @@ class Scorer:
     def seeds(self) -> list[int | None]:
         return list(self.models)
 
-    def centred(self, typical: np.ndarray, level: float) -> "Scorer":
+    def centered(self, typical: np.ndarray, level: float) -> "Scorer":
         """Shifted so that the `typical` fives, shaped (fives, 5), score and allow `level` points per 100 possessions.
 
         That holds against an average opponent, and against each other.

@@ -48,7 +48,7 @@ def add_predictions(workspace: Workspace, name: str, predictions: pd.DataFrame) 
     name = _checked_name(name)
     if "game_id" not in predictions or predictions.empty:
         raise CourtspaceError("Predictions need some rows, and the column game_id.")
-    season_of = league.results(workspace).set_index("game_id").season
+    season_of = league.final_scores(workspace).set_index("game_id").season
     seasons = predictions.game_id.astype("str").map(season_of)
     if seasons.isna().any():
         stranger = predictions.game_id[seasons.isna()].iloc[0]

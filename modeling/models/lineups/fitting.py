@@ -62,7 +62,7 @@ def player_effects(network: nn.Module, rows: Rows, known: Vocabulary) -> np.ndar
     """
     rng = np.random.default_rng(0)
     contexts = rng.choice(len(rows), CONTEXTS, p=rows.weight / rows.weight.sum())
-    signs = np.tile(rows.sign[contexts], len(known.ids))
+    signs = np.tile(rows.home_sign[contexts], len(known.ids))
     effects = []
     for first_slot in (0, 5):  # of the offense, and of the defense
         slots = first_slot + rng.integers(5, size=CONTEXTS)

@@ -35,7 +35,7 @@ class StagedModel(Model[S]):
     ...         return self
     ...
     ...     def predict_points(self, matchups):
-    ...         return self.points.mean() + matchups.sign * (self.points[1] - self.points[-1]) / 2
+    ...         return self.points.mean() + matchups.home_sign * (self.points[1] - self.points[-1]) / 2
     >>> HomeEdge(Settings()).backtest(data, "2024-25").tables["game_scores"]
     """
 
@@ -60,7 +60,7 @@ class StagedModel(Model[S]):
         morning_after = sample.games.game_date[stage.train].max().normalize() + pd.Timedelta(days=1)
         self.fit(data.before(morning_after), progress)
         training, test = sample.rows(stage.train), sample.rows(stage.test)
-        points = self._checked_points(Matchups(test.players, test.sign))
+        points = self._checked_points(Matchups(test.players, test.home_sign))
         known, no_residual = Vocabulary(training.players), np.zeros(len(test))
         return Predicted(COHORTS[stage.name], stage.test, test, points, no_residual, known, training.mean)
 

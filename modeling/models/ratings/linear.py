@@ -38,7 +38,7 @@ class LinearFit:
         intercept, home = self.coefficients[:FREE]
         on_offense, on_defense = self.columns(matchups.players)
         values = self.coefficients[np.where(SIDES > 0, on_offense, on_defense)]  # (matchups, 10)
-        return intercept + home * matchups.sign + values @ SIDES
+        return intercept + home * matchups.home_sign + values @ SIDES
 
     def columns(self, player_ids: np.ndarray) -> np.ndarray:
         """Where players' coefficients are, on offense and on defense: shaped (2, *player_ids.shape)."""
@@ -109,7 +109,7 @@ class LinearFit:
         covariance = less_average(less_average(self.covariance[np.ix_(columns, columns)]).T)
         return LinearFit(kept_players, coefficients, np.pad(covariance, (FREE, 0)))
 
-    def centred_on(self, rows: Rows) -> "LinearFit":
+    def centered_on(self, rows: Rows) -> "LinearFit":
         """The same fit, with the intercept shifted so that its predictions for `rows` are right on average."""
         mean_miss = rows.less(self.predict(rows)).mean
         coefficients = self.coefficients.copy()

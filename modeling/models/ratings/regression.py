@@ -91,7 +91,7 @@ def design_matrix(matchups: Matchups, columns: np.ndarray, unknowns: int) -> sci
     `columns` is shaped (matchups, 12). It says where each row's intercept, home term and ten players are.
     """
     count, entries_in_row = columns.shape
-    entries = np.column_stack([np.ones(count), matchups.sign, np.tile(SIDES, (count, 1))])
+    entries = np.column_stack([np.ones(count), matchups.home_sign, np.tile(SIDES, (count, 1))])
     row_starts = np.arange(count + 1) * entries_in_row
     return scipy.sparse.csr_array((entries.ravel(), columns.ravel(), row_starts), (count, unknowns))
 
@@ -104,7 +104,7 @@ def fit_ridge(
     Those have fewer free throws, and so fewer points.
     """
     fit = NormalEquations.of(sample.rows(games, scored=False), prior).solve(penalty, with_covariance)
-    return fit.centred_on(sample.rows(games))
+    return fit.centered_on(sample.rows(games))
 
 
 def additive_part(rows: Rows, prediction: np.ndarray) -> np.ndarray:

@@ -19,11 +19,11 @@ def principal_axes(vectors: np.ndarray) -> np.ndarray:
 
 
 def vector_table(keys: pd.DataFrame, seeds: Sequence[int], vectors: np.ndarray) -> pd.DataFrame:
-    """`keys` with each seed's vectors, shaped (seeds, rows, width), centred and aligned to the first seed's."""
-    centred = vectors - vectors.mean(1, keepdims=True)
+    """`keys` with each seed's vectors, shaped (seeds, rows, width), centered and aligned to the first seed's."""
+    centered = vectors - vectors.mean(1, keepdims=True)
     return pd.concat(
-        with_vectors(keys.assign(seed=seed), member @ rotation(member, centred[0]))
-        for seed, member in zip(seeds, centred)
+        with_vectors(keys.assign(seed=seed), member @ rotation(member, centered[0]))
+        for seed, member in zip(seeds, centered)
     )
 
 

@@ -33,7 +33,7 @@ class Lineups(Batch):
         return Lineups(
             offense=torch.tensor(known.encode(matchups.offense)),
             defense=torch.tensor(known.encode(matchups.defense)),
-            home_sign=torch.tensor(matchups.sign, dtype=torch.float32),
+            home_sign=torch.tensor(matchups.home_sign, dtype=torch.float32),
             period=optional(matchups.period, torch.long),
             playoffs=optional(matchups.playoffs, torch.bool),
             profile_rows=optional(matchups.profile_rows, torch.long),

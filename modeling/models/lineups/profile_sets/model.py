@@ -79,7 +79,9 @@ class ProfileSetsModel(LinearRater[ProfileSettings]):
             stage, test = plan.data.stage, plan.data.test
             _, residual = refit.test_parts.astype(float)
             # This much of the residual follows from the situation, whoever plays.
-            setting = pd.Series(residual).groupby([test.sign, test.period, test.playoffs]).transform("mean").to_numpy()
+            setting = (
+                pd.Series(residual).groupby([test.home_sign, test.period, test.playoffs]).transform("mean").to_numpy()
+            )
             of_base = predict_stage(timeline, stage, history.on(frozen_on(timeline, stage)))
             predicted.append(replace(of_base, residual=residual, seed=plan.seed, setting=setting))
         return result | Artifacts(prediction_tables(timeline.sample, predicted))

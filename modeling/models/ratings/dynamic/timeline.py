@@ -143,4 +143,6 @@ class LineupTimeline(Timeline):
         sides = np.where(home_has_the_ball, [HOME, AWAY], [AWAY, HOME])  # (matchups, end)
         self.matchup_teams = self.game_teams[game, sides]
         tired = self.rest[game, sides] == 0
-        self.matchup_context = np.column_stack([np.ones(len(game)), sample.matchups.sign, tired, self.playoffs[game]])
+        self.matchup_context = np.column_stack(
+            [np.ones(len(game)), sample.matchups.home_sign, tired, self.playoffs[game]]
+        )

@@ -56,7 +56,7 @@ class MultiRidge(LinearRater[MultiRidgeSettings]):
         played = possessions_played(sample.rows(so_far.train, scored=False))
         playoffs_have_begun = (sample.games.game_type[in_season] == "playoffs").any()
         if playoffs_have_begun:
-            self._keep(fit.centred_on(sample.rows(so_far.train)), played)
+            self._keep(fit.centered_on(sample.rows(so_far.train)), played)
         else:
             everyone = played.reindex(fit.vocabulary.ids, fill_value=0)
             self._keep(at_recent_level(fit, sample, so_far, self.settings), everyone)
@@ -70,7 +70,7 @@ class MultiRidge(LinearRater[MultiRidgeSettings]):
         before_holdout = self._solve(sample, splits.holdout, winner)
         before_holdout = at_recent_level(before_holdout, sample, splits.holdout, self.settings)
         season_rows = sample.rows(splits.season.train)
-        before_playoffs = self._solve(sample, splits.season, winner, with_covariance=True).centred_on(season_rows)
+        before_playoffs = self._solve(sample, splits.season, winner, with_covariance=True).centered_on(season_rows)
         predicted = [
             Predicted.of_linear_fit(before_holdout, sample, splits.holdout, sample.rows(splits.holdout.train).mean),
             Predicted.of_linear_fit(before_playoffs, sample, splits.season, season_rows.mean),
@@ -102,7 +102,7 @@ class MultiRidge(LinearRater[MultiRidgeSettings]):
     def _predict_from_opening_day(self, sample: Sample, preseason: Stage) -> Predicted:
         """The folds lie within the season, so this prediction cannot use their choice."""
         last_season_rows = sample.rows(preseason.train)
-        fit = self._solve(sample, preseason, self._candidate_without_a_search()).centred_on(last_season_rows)
+        fit = self._solve(sample, preseason, self._candidate_without_a_search()).centered_on(last_season_rows)
         return Predicted.of_linear_fit(fit, sample, preseason, last_season_rows.mean)
 
     def _keep(self, fit: LinearFit, possessions: pd.Series) -> None:
@@ -130,7 +130,7 @@ def at_recent_level(fit: LinearFit, sample: Sample, stage: Stage, settings: Mult
     rows = sample.rows(stage.train)
     game = sample.game_of(rows)
     games_ago = game.max() - game
-    return fit.centred_on(rows.weighted(0.5 ** (games_ago / settings.level_half_life)))
+    return fit.centered_on(rows.weighted(0.5 ** (games_ago / settings.level_half_life)))
 
 
 def _sample_of_all_seasons(data: LeagueData) -> Sample:

@@ -137,6 +137,6 @@ def _try_penalties(sample: Sample, fold: Stage, penalties: tuple[float, ...], pr
     """Each penalty's error on one fold. It is `fit_ridge` for each, with the normal equations built only once."""
     equations = NormalEquations.of(sample.rows(fold.train, scored=False), prior)
     training, validation = sample.rows(fold.train), sample.rows(fold.test)
-    fits = [equations.solve(penalty).centred_on(training) for penalty in penalties]
+    fits = [equations.solve(penalty).centered_on(training) for penalty in penalties]
     mse = validation.mse(np.stack([fit.predict(validation) for fit in fits]))
     return pd.DataFrame({"fold": fold.name, "penalty": penalties, "mse": mse, "possessions": validation.weight.sum()})
