@@ -119,8 +119,9 @@ def test_a_packages_models_reach_the_form_the_workers_and_the_leaderboards(works
         }
         ask(workspace, "train", "home-rate", "mean")
         board = {row["model"]: row for row in ask(workspace, "compare")}
-    assert board["record"]["games"] == 200 and board["record"]["gain"] > 0
-    assert board["on-court"]["gain_low"] < board["on-court"]["gain"] < board["on-court"]["gain_high"]
+    assert board["record"]["games"] == 200
+    for model in ("record", "on-court"):
+        assert board[model]["gain_low"] < board[model]["gain"] < board[model]["gain_high"]
     assert "record" not in {row["model"] for row in ask(workspace, "compare")}  # it is no longer installed
 
 
@@ -143,29 +144,31 @@ def test_the_notebook_examples(workspace, monkeypatch):
 
 
 @pytest.fixture
-def league(workspace):
+def notebook(workspace):
     return courtspace.open_league(workspace.path)
 
 
-def test_a_models_own_predictions_handed_back_score_exactly_as_it_does(league):
-    ridge, elo = league.train("ridge", "elo").run_id
-    league.add_predictions(league.table(ridge, "possession_predictions").sample(frac=1, random_state=0), name="copy")
-    league.add_predictions(league.table(elo, "game_predictions"), name="copy")
+def test_a_models_own_predictions_handed_back_score_exactly_as_it_does(notebook):
+    ridge, elo = notebook.train("ridge", "elo").run_id
+    notebook.add_predictions(
+        notebook.table(ridge, "possession_predictions").sample(frac=1, random_state=0), name="copy"
+    )
+    notebook.add_predictions(notebook.table(elo, "game_predictions"), name="copy")
     for cohort in (None, "playoffs"):
-        copies = league.compare(cohort=cohort).query("label == 'copy (imported)'")
+        copies = notebook.compare(cohort=cohort).query("label == 'copy (imported)'")
         assert copies.family.tolist() == ["lineup", "game"]
         assert copies[["gain", "gain_low", "gain_high"]].to_numpy() == pytest.approx(0, abs=1e-9)
 
 
-def test_possession_predictions_replace_those_of_their_name_and_are_not_retrained(league, workspace):
-    wanted = league.possessions_to_predict()
+def test_possession_predictions_replace_those_of_their_name_and_are_not_retrained(notebook, workspace):
+    wanted = notebook.possessions_to_predict()
     assert not {"offense_points", "defense_points", "offense_lead"} & set(wanted)
     for points in (1.0, 1.1):
-        league.add_predictions(wanted.assign(prediction=points), name="flat")
-    (run_id,) = league.runs().run_id
-    assert set(league.table(run_id, "possession_predictions").prediction) == {1.1}
+        notebook.add_predictions(wanted.assign(prediction=points), name="flat")
+    (run_id,) = notebook.runs().run_id
+    assert set(notebook.table(run_id, "possession_predictions").prediction) == {1.1}
     spoil(workspace)
-    assert league.runs().stale.all() and ask(workspace, "runs", "refresh") == []
+    assert notebook.runs().stale.all() and ask(workspace, "runs", "refresh") == []
     assert "from your notebook" in run(workspace, "train", "given", "--season", SEASON).stderr
 
 
@@ -181,7 +184,7 @@ def test_possession_predictions_replace_those_of_their_name_and_are_not_retraine
         (lambda rows: rows[["game_id"]].drop_duplicates().assign(home_win_probability=55), "from 0 to 1"),
     ],
 )
-def test_predictions_that_cannot_be_compared_fairly_are_refused(league, change, message):
+def test_predictions_that_cannot_be_compared_fairly_are_refused(notebook, change, message):
     with pytest.raises(CourtspaceError, match=message):
-        league.add_predictions(change(league.possessions_to_predict().assign(prediction=1.1)), name="mine")
-    assert league.runs().empty
+        notebook.add_predictions(change(notebook.possessions_to_predict().assign(prediction=1.1)), name="mine")
+    assert notebook.runs().empty

@@ -11,9 +11,12 @@ CURVE = ["against", "seasons", "network"]  # the columns that tell one power cur
 def gains(network: pd.DataFrame, counterpart: pd.DataFrame | None) -> dict[str, Interval]:
     """A network's gain in possession skill over two additive rivals, from their `game_scores`.
 
-    Under "part" is its gain over its own additive part. Under "rung" is that over its counterpart, if there is one.
+    Under "part" is its gain over its own additive part, if it has scored that. Under "rung" is its gain over its
+    counterpart, if there is one.
     """
-    rivals = {"part": network.assign(squared_error=network.additive_squared_error), "rung": counterpart}
+    has_part = "additive_squared_error" in network
+    additive_part = network.assign(squared_error=network.additive_squared_error) if has_part else None
+    rivals = {"part": additive_part, "rung": counterpart}
     skill = METRICS["lineup"]["possession_skill"]
     return {against: gain(network, rival, skill) for against, rival in rivals.items() if rival is not None}
 

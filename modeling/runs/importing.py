@@ -5,13 +5,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from modeling.errors import CourtspaceError
 from modeling.processing.play_by_play import process_plays
 from modeling.progress import Progress, patiently, silent
-from modeling.sources.batch import Reading
+from modeling.sources.batch import Batch, Reading, Understood
 from modeling.sources.identity.context import Context, KnownPlayers
 from modeling.sources.tables.layouts import Choices
 from modeling.sources.uploads.files import read_paths
+from modeling.sources.uploads.lines import forecast_numbers
 from modeling.store import identities
 from modeling.store import league as stored
 from modeling.store.games import store_games
@@ -49,6 +52,14 @@ def import_paths(
         notes = " ".join(reading.notes[:2])
         raise CourtspaceError(f"Found no finished game to import ({_why_nothing_was_read(reading)}). {notes}".strip())
     return store_reading(workspace, reading, progress, keep, patient)
+
+
+def import_forecast(workspace: Workspace, forecaster: str, home_chance: pd.Series) -> ImportReport:
+    """Store the home side's chance of winning some stored games, by their ids, as a file of forecasts would be."""
+    games = stored.final_scores(workspace).set_index("game_id").loc[home_chance.index]
+    numbers = forecast_numbers(forecaster, games, home_chance.to_numpy(float))
+    source = Understood(forecaster, "forecasts from Python", len(games))
+    return store_games(workspace, Reading([Batch(str(workspace.league()), numbers)], [source]))
 
 
 def _context(workspace: Workspace, league: str | None, columns: Mapping[str, Choices]) -> Context:

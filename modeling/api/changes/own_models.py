@@ -1,8 +1,6 @@
 """An analyst's own models, from a notebook: the data to fit them on, and their way onto the leaderboards."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 import pandas as pd
@@ -11,14 +9,12 @@ from modeling.errors import CourtspaceError
 from modeling.models.games.baselines.spec import LOGISTIC
 from modeling.models.lineups.given import model as given
 from modeling.runs.given import store_given
-from modeling.runs.importing import import_paths
+from modeling.runs.importing import import_forecast
 from modeling.schema.league_data import LINEUPS, LeagueData, TableName
 from modeling.schema.seasons import shift_season
 from modeling.store import inputs, league
 from modeling.store.runs import LONGEST_NAME
 from modeling.store.workspace import Workspace
-
-GAME_PREDICTION = ["game_id", "home_win_probability"]
 
 
 def league_data(workspace: Workspace, first: str, last: str, tables: Sequence[str] = get_args(TableName)) -> LeagueData:
@@ -73,10 +69,7 @@ def _add_game_predictions(workspace: Workspace, name: str, predictions: pd.DataF
         raise CourtspaceError("Every home_win_probability must be a number from 0 to 1.")
     if predictions.game_id.duplicated().any():
         raise CourtspaceError("Some games have more than one prediction.")
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "notebook.parquet")
-        predictions[GAME_PREDICTION].assign(model=name).to_parquet(file, index=False)
-        import_paths(workspace, [file])
+    import_forecast(workspace, name, predictions.home_win_probability.set_axis(predictions.game_id.astype("str")))
 
 
 def _checked_name(name: str) -> str:

@@ -51,18 +51,23 @@ def read_numbers(sheet: Sheet, games: pd.DataFrame) -> Tables:
         by_kind |= _forecasts(sheet)
     if not by_kind:
         return {}
-    return {"outside_numbers": _without_repeats(_as_rows(by_kind, sheet, games), sheet)}
+    rows = _as_rows(by_kind, games.set_axis(sheet.raw.index), sheet.kept)
+    return {"outside_numbers": _without_repeats(rows, sheet)}
 
 
-def _as_rows(by_kind: dict[str, Sides], sheet: Sheet, games: pd.DataFrame) -> pd.DataFrame:
-    """Make a row for each game and kind.
+def forecast_numbers(forecaster: str, games: pd.DataFrame, home_chance: np.ndarray) -> Tables:
+    """Make the numbers of a forecast that comes from no file. `games` has the date and the teams of each chance."""
+    return {"outside_numbers": _as_rows(_forecast(forecaster, home_chance), games, np.full(len(games), True))}
+
+
+def _as_rows(by_kind: dict[str, Sides], games: pd.DataFrame, kept: np.ndarray) -> pd.DataFrame:
+    """Make a row for each kept game and each kind.
 
     The team with the lower id is written as the home side, so that sources which disagree on the host name one game.
     """
-    kept = sheet.kept
     teams = games[["home_team_id", "away_team_id"]].to_numpy()[kept].astype(int)
     is_swapped = teams[:, 0] > teams[:, 1]
-    fixtures = pd.DataFrame(np.sort(teams), sheet.raw.index[kept], ["home_team_id", "away_team_id"])
+    fixtures = pd.DataFrame(np.sort(teams), games.index[kept], ["home_team_id", "away_team_id"])
     fixtures["game_date"] = games.game_date[kept]
     tables = []
     for kind, sides in by_kind.items():
@@ -96,11 +101,14 @@ def _forecasts(sheet: Sheet) -> dict[str, Sides]:
     forecaster = per_value(sheet["forecaster"], lambda text: text.mask(text == "", file_name).str[:LONGEST_NAME])
     if len(set(forecaster)) > MOST_FORECASTERS:
         raise CourtspaceError(f"it is over the limit of {MOST_FORECASTERS} forecasters")
-    forecasts = {}
+    forecasts: dict[str, Sides] = {}
     for name in dict.fromkeys(forecaster):
-        own_chance = np.where(forecaster == name, home_chance, np.nan)
-        forecasts[f"{name} (imported)"] = Sides(own_chance, 1 - own_chance)
+        forecasts |= _forecast(name, np.where(forecaster == name, home_chance, np.nan))
     return forecasts
+
+
+def _forecast(forecaster: str, home_chance: np.ndarray) -> dict[str, Sides]:
+    return {f"{forecaster} (imported)": Sides(home_chance, 1 - home_chance)}
 
 
 def _spreads(sheet: Sheet) -> Sides:
