@@ -8,7 +8,7 @@ import pytest
 import courtspace
 from modeling.errors import CourtspaceError
 
-MISREAD = Path(__file__).parent / "ingest" / "misread"
+MISREAD = Path(__file__).parent / "importing" / "misread"
 RESULTS = "date,home,away,home_points,away_points"
 
 
