@@ -9,6 +9,8 @@ from courtspace.ui import widgets
 from courtspace.ui.controls import choose_many
 from courtspace.ui.lab.scenario import INTERVAL, RATING, Scenario
 
+OPENING_EDITS = "edits that the minutes table opened with"  # in the session
+
 
 def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
     """The `after` column with the analyst's edits, which are part of the page's state."""
@@ -18,8 +20,11 @@ def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
         for player, minutes in (state.edited_minutes.chosen or {}).items()
         if player in table.index and 0 <= minutes <= longest
     }
-    after = table.after.copy()
-    after.update(pd.Series(edits, dtype=float))
+
+    def with_edits(minutes: dict[int, float]) -> pd.Series:
+        after = table.after.copy()
+        after.update(pd.Series(minutes, dtype=float))
+        return after
 
     def table_key() -> str:
         """The browser's table keeps edits of its own, so each state and each move gets a new table."""
@@ -27,12 +32,17 @@ def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
         return f"minutes {state.identity} {move}"
 
     key = table_key()
+    # The table is always handed the minutes that it opened with. Handed its own edits back, it would ask for a rerun
+    # a moment later, and if the address had changed meanwhile that would look like the Back button.
+    if key not in st.session_state:
+        st.session_state[OPENING_EDITS] = edits
+    opening_edits = st.session_state[OPENING_EDITS]
 
     def keep_edits() -> None:
         cells = st.session_state[key]["edited_rows"]
         typed = {int(table.index[int(row)]): float(cell["after"]) for row, cell in cells.items()}
-        if key == table_key() and edits | typed != edits:
-            state.edited_minutes.change(edits | typed)
+        if key == table_key() and opening_edits | typed != edits:
+            state.edited_minutes.change(opening_edits | typed)
 
     config: dict[str, Any] = {
         "name": "Player",
@@ -42,14 +52,14 @@ def _edited_minutes(scenario: Scenario, table: pd.DataFrame) -> pd.Series:
         ),
     }
     st.data_editor(
-        table.assign(after=after),
+        table.assign(after=with_edits(opening_edits)),
         column_config=config,
         disabled=["name", "before"],
         hide_index=True,
         key=key,
         on_change=keep_edits,
     )
-    return after
+    return with_edits(edits)
 
 
 def trade(scenario: Scenario) -> None:
