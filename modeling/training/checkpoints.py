@@ -1,14 +1,10 @@
-"""A network's weights outside the network: in a checkpoint while it trains, and as arrays once it is stored."""
+"""Where Lightning keeps a network's best weights while it trains."""
 
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-import torch
 from lightning.pytorch.plugins.io import CheckpointIO
-from torch import nn
-
-from modeling.schema.tables import Arrays
 
 
 class MemoryCheckpointIO(CheckpointIO):
@@ -27,17 +23,3 @@ class MemoryCheckpointIO(CheckpointIO):
 
     def remove_checkpoint(self, path: str | Path) -> None:
         del self.checkpoints[str(path)]
-
-
-def export_weights(network: nn.Module) -> Arrays:
-    """A copy of the network's parameters and buffers, by name."""
-    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-
-
-def import_weights(network: nn.Module, weights: Arrays) -> None:
-    """Put into a network what `export_weights` gave."""
-    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-
-
-def count_parameters(network: nn.Module) -> int:
-    return sum(parameter.numel() for parameter in network.parameters())

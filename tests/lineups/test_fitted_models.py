@@ -232,3 +232,14 @@ def test_a_model_with_missing_predictions_or_no_ratings_is_told_so(data, backtes
         Forgetful(Settings()).backtest(data, SEASON)
     with pytest.raises(CourtspaceError, match="does not rate players"):
         Scorer.of(backtested("mean")[0])
+
+
+def test_a_stored_network_is_built_without_lightning_which_a_small_host_has_no_memory_for():
+    script = f"""
+import sys
+from modeling.runs.fitted import model_class
+for name in {NETWORKS}:
+    model_class(name).architecture.build(30)
+assert "torch" in sys.modules and not {{"lightning", "sklearn"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -14,9 +14,9 @@ from modeling.models.lineups.networks.batch import Lineups, ScoredLineups, train
 from modeling.models.lineups.networks.module import LineupModule
 from modeling.models.lineups.search import Candidate, FitPlan, Refit, StageData
 from modeling.training.batches import Loader
-from modeling.training.checkpoints import count_parameters
 from modeling.training.curves import Curve, Diverged, require_finite
 from modeling.training.loop import fit_quietly, make_trainer, seeded, train
+from modeling.training.weights import count_parameters
 
 CONTEXTS = 32  # The matchups into which each player is put, at each end, to rate him.
 

@@ -14,11 +14,11 @@ from modeling.models.games.networks.inputs import GameData, SeedFit
 from modeling.models.games.networks.spec import GameNetworkSettings
 from modeling.schema.tables import Arrays
 from modeling.training.batches import Batch, Loader
-from modeling.training.checkpoints import count_parameters, export_weights, import_weights
 from modeling.training.curves import VALIDATION_LOSS, require_finite
 from modeling.training.loop import seeded, train
 from modeling.training.module import TrainingModule
 from modeling.training.speedups import PooledDropout
+from modeling.training.weights import count_parameters, export_weights, import_weights
 
 DROPOUT = 0.3
 INITIAL_STD = 0.01  # of a new team's or player's vector

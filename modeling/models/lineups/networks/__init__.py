@@ -10,7 +10,7 @@ from modeling.features.matchups import Matchups, Vocabulary
 from modeling.models.lineups.architecture import Architecture
 from modeling.models.lineups.networks.batch import Lineups, Prediction
 from modeling.schema.tables import Arrays
-from modeling.training.checkpoints import export_weights, import_weights
+from modeling.training.weights import export_weights, import_weights
 
 CHUNK_ROWS = 1024  # The rows that are predicted at a time.
 
