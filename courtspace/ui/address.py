@@ -79,6 +79,7 @@ def _replace_entry(page: _OpenPage, link: Link) -> None:
     """The browser rewrites its entry first. Told of the same address afterwards, Streamlit adds no other."""
     query = urlencode(link)
     rewrite = st.components.v2.component("replace_history_entry", js=REPLACE_ENTRY)
-    answer = rewrite(data=query, key=f"address {query}", height=0, on_replaced_change=lambda: None)
+    key = f"address {page.state.identity} {query}"  # a page that is opened again rewrites its entry again
+    answer = rewrite(data=query, key=key, height=0, on_replaced_change=lambda: None)
     if answer.replaced == query:
         _send(page, link)

@@ -202,6 +202,10 @@ def test_one_action_is_one_entry_in_the_history_and_back_undoes_it(workspace):
         page.go_forward()
         expect(finding).to_have_text(seen[1][1])
 
+        go(page, "Lineup Lab")  # its own link clears the address, which must be spelled out again
+        page.wait_for_timeout(500)
+        expect(page).to_have_url(seen[1][0])
+
 
 def test_after_the_first_load_home_shows_the_newest_season(empty, workspace, site, tmp_path):
     shutil.copy(workspace.path, empty.demo.path)
