@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -97,6 +98,8 @@ def test_served_from_the_folder_viewers_read_and_editors_sign_in_and_retrain(fol
             ):
                 page.get_by_role("button", name="Sign in").click()
                 expect(page.get_by_text(told)).to_be_visible()
+                expect(page).to_have_url(re.compile("runs="))  # Home has finished opening
+                settle(page)
                 page.get_by_role("button", name="Sign out").click()
 
             expect(page.get_by_role("button", name="Sign in")).to_be_visible()
