@@ -47,10 +47,13 @@ def test_a_first_visit(empty, tmp_path, monkeypatch):
 
         go(page, "Lineup Lab")
         expect(finding).to_contain_text("changes this five by")
+        expect(page).to_have_url(re.compile("runs="))
+        default_link = page.url
         pick(page, "Put in", "(ZEP)")
         newcomer = page.get_by_role("combobox", name="Put in").input_value().removesuffix(" (ZEP)")
         expect(finding).to_contain_text(f"{newcomer} for ")
         said = finding.inner_text()
+        expect(page).not_to_have_url(default_link)  # the address is written when the whole page is drawn
         page.goto(page.url)  # the link holds the scenario
         expect(finding).to_have_text(said)
 
